@@ -1,0 +1,1 @@
+"""The document, Korean linguistics and scoring. Imports neither torch nor Beam."""

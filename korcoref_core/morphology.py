@@ -1,0 +1,95 @@
+"""Morphemes, words and sentences, from Kiwi."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from korcoref_core.document import Document, Morphemes, Words
+
+# Kiwi's cost grows faster than its input, and the parser's with the square of a sentence.
+MAX_PIECE_CHARACTERS = 2000
+MAX_SENTENCE_WORDS = 120
+MAX_SENTENCE_MORPHEMES = 400
+
+_LINE = re.compile(r"\S[^\n]*")
+_LAST_BREAKS = [re.compile(r".*[.!?]\s", re.DOTALL), re.compile(r".*\s", re.DOTALL)]
+
+
+@cache
+def kiwi() -> Any:
+    from kiwipiepy import Kiwi
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # Kiwi warns that 0 now means no threads
+        # Names of several words would come back as one morpheme, across eojeols.
+        analyzer = Kiwi(num_workers=0, load_multi_dict=False)
+    analyzer.global_config.cutoff_threshold = 4
+    return analyzer
+
+
+def pieces(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of a text's lines, with long ones cut at a sentence's end or else at a space."""
+    for line in _LINE.finditer(text):
+        start, end = line.span()
+        while end - start > MAX_PIECE_CHARACTERS:
+            limit = start + MAX_PIECE_CHARACTERS
+            breaks = (pattern.match(text, start, limit) for pattern in _LAST_BREAKS)
+            cut = next((found.end() for found in breaks if found), limit)
+            yield start, cut
+            start = cut
+        yield start, end
+
+
+def add_morphemes(document: Document, *, sentence_per_line: bool = False) -> None:
+    """Fills `morphemes`, `words` and `sentence_bounds` from the cleaned text."""
+    text, tokenize = document.clean.text, kiwi().tokenize
+    morphemes = Morphemes()
+    forms, tags, starts, ends = morphemes.forms, morphemes.tags, morphemes.starts, morphemes.ends
+    word_of, word_bounds, sentence_of, sentence_bounds = morphemes.words, [], [], []
+    word = -1
+    word_limit = morpheme_limit = 0
+    for offset, stop in pieces(text):
+        piece = text[offset:stop]
+        kiwi_sentence, reached = -1, 0
+        for token in tokenize(piece):
+            start, end = token.span
+            if start >= reached and end > start:  # a contraction is never cut in two
+                spaced = start > reached
+                position = 0 if sentence_per_line else token.sent_position
+                new_sentence = (
+                    position != kiwi_sentence and (spaced or _may_open(piece, start))
+                ) or (spaced and word >= word_limit) or len(forms) >= morpheme_limit  # fmt: skip
+                if new_sentence or spaced:
+                    word += 1
+                    if new_sentence:
+                        kiwi_sentence = position
+                        word_limit = word + MAX_SENTENCE_WORDS
+                        morpheme_limit = len(forms) + MAX_SENTENCE_MORPHEMES
+                        sentence_bounds.append(word)
+                    word_bounds.append(len(forms))
+                    sentence_of.append(len(sentence_bounds) - 1)
+                elif position != kiwi_sentence:
+                    kiwi_sentence = position
+            if end > reached:
+                reached = end
+            if kiwi_sentence >= 0:
+                forms.append(token.form)
+                tags.append(_plain_tag(token.tag))
+                starts.append(offset + start)
+                ends.append(offset + reached)
+                word_of.append(word)
+    document.morphemes = morphemes
+    document.words = Words([*word_bounds, len(forms)], sentence_of)
+    document.sentence_bounds = [*sentence_bounds, word + 1]
+
+
+def _may_open(piece: str, start: int) -> bool:
+    """Inside an eojeol, a sentence may start only after a full stop: 했다.그리고."""
+    return start == 0 or (piece[start - 1] in ".!?" and piece[start].isalnum())
+
+
+@cache
+def _plain_tag(tag: str) -> str:
+    return tag.partition("-")[0]

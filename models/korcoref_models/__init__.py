@@ -1,0 +1,1 @@
+"""Networks, training, shipped weights, the stage list and the Resolver. Imports no Beam."""

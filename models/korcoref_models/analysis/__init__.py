@@ -1,0 +1,1 @@
+"""The sentence encoder, with its named-entity and parsing heads."""

@@ -1,0 +1,130 @@
+"""The list of stages, which `Resolver` and the Beam transforms both run."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from korcoref_core.cleaning import clean
+from korcoref_core.document import Document, Failure
+from korcoref_core.morphology import add_morphemes
+from korcoref_models.settings import Settings
+
+Step = Callable[[list[Document]], None]
+
+# Enough sentences to sort into full batches, and few enough that their states stay small.
+BATCH_CHARACTERS = 200_000
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Adds one layer to a batch of documents. Running it again gives the same layer."""
+
+    name: str
+    load: Callable[[Settings], Step]
+    on_gpu_workers: bool = True  # False for the stages up to the morphemes
+
+
+def _each(function: Callable[[Document], None]) -> Step:
+    def step(documents: list[Document]) -> None:
+        for document in documents:
+            function(document)
+
+    return step
+
+
+def _clean(settings: Settings) -> Step:
+    def add_clean_text(document: Document) -> None:
+        document.clean = clean(document.text)
+
+    return _each(add_clean_text)
+
+
+def _encode(settings: Settings) -> Step:
+    from korcoref_models.analysis.analyzer import Analyzer
+
+    return Analyzer.load(settings.model, settings.device)
+
+
+def _rule_mentions(settings: Settings) -> Step:
+    from korcoref_core.mentions import detect_mentions
+
+    return _each(detect_mentions)
+
+
+def _sieves(settings: Settings) -> Step:
+    from korcoref_core.sieves import apply_sieves
+
+    return _each(lambda document: apply_sieves(document, settings.sieves))
+
+
+def _entities(settings: Settings) -> Step:
+    from korcoref_core.entity_building import build_entities
+
+    return _each(lambda document: build_entities(document, settings.singletons))
+
+
+def stages_for(settings: Settings) -> list[Stage]:
+    """The stages in order. Nothing is loaded until one runs."""
+    return [
+        Stage("clean", _clean, on_gpu_workers=False),
+        Stage("morphemes", lambda settings: _each(add_morphemes), on_gpu_workers=False),
+        Stage("encode", _encode),
+        Stage("rule_mentions", _rule_mentions),
+        Stage("sieves", _sieves),
+        Stage("entities", _entities),
+    ]
+
+
+@cache
+def load_step(name: str, settings: Settings) -> Step:
+    """A stage's step, loaded once per process."""
+    return next(stage for stage in stages_for(settings) if stage.name == name).load(settings)
+
+
+def run_stages(
+    stages: Sequence[Stage],
+    settings: Settings,
+    documents: list[Document],
+    seconds: MutableMapping[str, float] | None = None,
+) -> None:
+    """Runs the stages, adding to `seconds`. A document that raises gets a `failure`; the others go on."""
+    for stage in stages:
+        step = load_step(stage.name, settings)
+        started = time.perf_counter()
+        _isolating_failures(stage.name, step, [d for d in documents if d.failure is None])
+        if seconds is not None:
+            seconds[stage.name] = seconds.get(stage.name, 0.0) + time.perf_counter() - started
+    if stages and stages[-1].name == stages_for(settings)[-1].name:
+        for document in documents:
+            document.scratch.clear()
+
+
+def _isolating_failures(name: str, step: Step, documents: list[Document]) -> None:
+    """Halves a batch that raises, until the document at fault is alone."""
+    if not documents:
+        return
+    try:
+        step(documents)
+        return
+    except Exception as error:
+        if len(documents) == 1:
+            documents[0].failure = Failure(name, f"{type(error).__name__}: {error}")
+            return
+    half = len(documents) // 2
+    _isolating_failures(name, step, documents[:half])
+    _isolating_failures(name, step, documents[half:])
+
+
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Consecutive documents, in batches of about `BATCH_CHARACTERS`."""
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text) + 20  # so that empty texts fill a batch too
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
