@@ -1,0 +1,102 @@
+"""The word lists in `data/`, and look-ups in them."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import NamedTuple
+
+
+def _rows(name: str) -> Iterator[tuple[list[str], list[str]]]:
+    """Each line's leading columns, and the words of its last."""
+    for line in files("korcoref_core").joinpath("data", name).read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            *columns, words = line.split("\t")
+            yield columns, words.split()
+
+
+def _word_lists(*names: str) -> dict[str, frozenset[str]]:
+    lists: dict[str, frozenset[str]] = {}
+    for name in names:
+        for (label,), words in _rows(name):
+            lists[label] = lists.get(label, frozenset()).union(words)
+    return lists
+
+
+class Pronoun(NamedTuple):
+    semantic_class: str
+    person: int | None
+    number: str | None
+    gender: str | None
+    animacy: str | None
+    honorific: str | None
+
+
+def _pronouns() -> Iterator[tuple[str, Pronoun]]:
+    for (semantic_class, person, *attributes), forms in _rows("pronouns.tsv"):
+        known = (None if value == "-" else value for value in attributes)
+        pronoun = Pronoun(semantic_class, None if person == "-" else int(person), *known)
+        yield from ((form, pronoun) for form in forms)
+
+
+def _places() -> Iterator[tuple[str, tuple[str, str]]]:
+    for (level,), names in _rows("places.tsv"):
+        for name in names:
+            yield name, ("country", name) if level == "countries" else (level, names[0])
+
+
+WORDS = _word_lists("words.tsv", "derived_words.tsv")
+PRONOUNS = dict(_pronouns())
+PLACES = dict(_places())  # a name's level (country or province) and usual form
+# A noun listed twice keeps its first class.
+NOUNS = {
+    word: label
+    for name in ("derived_nouns.tsv", "nouns.tsv")
+    for (label,), words in reversed(list(_rows(name)))
+    for word in words
+}
+NAME_ENDINGS: dict[str, list[tuple[str, str]]] = {}  # strength and class
+for (_strength, _label), _endings in _rows("name_endings.tsv"):
+    for _ending in _endings:
+        NAME_ENDINGS.setdefault(_ending, []).append((_strength, _label))
+
+HUMAN_CLASSES = frozenset({"address", "title", "kin", "person", "group"})
+ORGANIZATION_CLASSES = frozenset({"company", "agency", "organization", "school", "team"})
+PLACE_CLASSES = frozenset({"country", "region", "facility", "nature"})
+CLASSES = ("", *sorted({*NOUNS.values(), *(pronoun.semantic_class for pronoun in PRONOUNS.values())}))
+
+TYPE_OF_CLASS = {**dict.fromkeys(ORGANIZATION_CLASSES, "OG"), **dict.fromkeys(PLACE_CLASSES, "LC")}
+ANIMACY_OF_TYPE = {"PS": "human", "LC": "place", "OG": "thing", "DT": "time", "TI": "time"}
+ANIMACY_OF_CLASS = {
+    **dict.fromkeys(NOUNS.values(), "thing"),
+    **dict.fromkeys(HUMAN_CLASSES, "human"),
+    **dict.fromkeys(PLACE_CLASSES, "place"),
+    "title_after_name": None,  # 시장 is a mayor or a market
+    "animal": "animal",
+    "time": "time",
+}
+TITLE_CLASSES = frozenset({"address", "title", "title_after_name"})
+
+_LONGEST_ENDING = 7
+
+
+def listed_ending(noun: str, last_morpheme: str) -> str:
+    """The longest ending of a noun that has a class. One syllable counts only as a morpheme of its own."""
+    for size in range(min(len(noun), _LONGEST_ENDING), 1, -1):
+        if noun[-size:] in NOUNS and (size >= len(last_morpheme) or size > 2 or len(noun) > 2):
+            return noun[-size:]
+    return noun if noun in NOUNS else last_morpheme if last_morpheme in _CLASSING_SYLLABLES else ""
+
+
+_CLASSING_SYLLABLES = frozenset({"법", "팀", "왕", "딸", "병", "역", "곡", "집", "놈", "섬", "암"})
+
+
+def name_ending(name: str, ne_type: str | None) -> tuple[str, str, str]:
+    """A name's longest listed ending that suits its type, with the ending's strength and class."""
+    for size in range(min(len(name) - 1, _LONGEST_ENDING), 0, -1):
+        for strength, label in NAME_ENDINGS.get(name[-size:], ()):
+            if size > 1 or TYPE_OF_CLASS.get(label) == ne_type:
+                return name[-size:], strength, label
+    return "", "", ""
+
+
+def gender_of(noun: str) -> str | None:
+    return "male" if noun in WORDS["male"] else "female" if noun in WORDS["female"] else None

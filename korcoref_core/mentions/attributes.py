@@ -1,0 +1,256 @@
+"""The attributes of one noun: from its spelling, cached, and from its place in the sentence."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from korcoref_core import lexicon
+from korcoref_core.candidate import Candidate
+from korcoref_core.lexicon import NOUNS, PLACES, PRONOUNS, TITLE_CLASSES, WORDS
+from korcoref_core.mentions.layout import Layout
+from korcoref_core.names import is_placeholder, is_surname_only, surname_of
+
+STOP = "stop"  # the kind of a noun that heads no mention
+DETERMINER_WORD = "determiner word"  # the kind of 이, 그 or 이번 by itself
+
+_ROLE_OF_TAG = {"JKS": "subject", "JKC": "predicate", "JKO": "object", "JKG": "genitive", "JKV": "vocative",
+                "JKB": "adverbial", "JKQ": "predicate", "JC": "conjunct", "VCP": "predicate"}  # fmt: skip
+_ROLE_OF_LABEL = {"NP_SBJ": "subject", "NP_OBJ": "object", "NP_CNJ": "conjunct", "NP_AJT": "adverbial"}
+_TOPIC_PARTICLES = frozenset({"은", "는", "ᆫ", "이란", "란"})
+_DATIVE_PARTICLES = frozenset({"에게", "한테", "께", "더러", "에게서", "한테서", "게", "보고"})
+_NOUN_STARTS = frozenset("NPBRQLHDFM")
+_NUMERIC_TYPES = ("DT", "TI", "QT")
+_PRONOUNS_AS_NOUNS = frozenset({"reflexive", "pair"})
+_LEGAL_FORM = re.compile("^(?:{0})|(?:{0})$".format("|".join(map(re.escape, sorted(WORDS["legal_form"])))))
+_ANONYMOUS = re.compile("(?:[A-Z]|[○△□]{2,3})(?=[가-힣]+$)")
+
+
+class Spelling(NamedTuple):
+    """The fields of `Candidate` that depend on the noun alone, in its order."""
+
+    kind: str
+    key: str
+    head: str
+    name: str = ""
+    title: str = ""
+    surname: str = ""
+    type: str | None = None
+    semantic_class: str = ""
+    number: str | None = None
+    gender: str | None = None
+    person: int | None = None
+    animacy: str | None = None
+    honorific: str | None = None
+    determiner: str = ""
+    generic: bool = False
+
+
+def describe(layout: Layout, first: int, last: int) -> Candidate:
+    """The candidate for one noun, before its neighbours are considered."""
+    document = layout.document
+    morphemes = document.morphemes
+    word = morphemes.words[last]
+    named = layout.types.get(last)
+    spelling = _spell(
+        document.clean.text[morphemes.starts[first] : morphemes.ends[last]],
+        layout.tag_letters[first : last + 1],
+        morphemes.forms[last],
+        "" if named is None else named[1] if named[0] <= first else named[1].lower(),
+    )
+    return Candidate(
+        first, last, *spelling, first, word, document.words.sentences[word], role_after(layout, last),
+        layout.quotation_of[last], layout.bracketed[last], "", min(first, layout.extents[word]),
+    )  # fmt: skip
+
+
+def after_brackets(layout: Layout, last: int) -> int:
+    """The first morpheme after a noun's closing marks and its own brackets: the 는 of ‘공사’(이하 …)는."""
+    at, letters = last + 1, layout.tag_letters
+    while letters[at] == "o":
+        if layout.bracketed[at - 1] and not layout.bracketed[at]:
+            break
+        at = layout.closers.get(at, at) + 1
+    return at
+
+
+def role_after(layout: Layout, last: int) -> str:
+    document, letters = layout.document, layout.tag_letters
+    at = last + 1 if letters[last + 1] != "o" else after_brackets(layout, last)
+    letter = letters[at]
+    if letter in "jecJE":
+        tag, form = document.morphemes.tags[at], document.morphemes.forms[at]
+        if tag == "JX":
+            if form in _TOPIC_PARTICLES:
+                return "topic"
+        else:
+            return "dative" if form in _DATIVE_PARTICLES else _ROLE_OF_TAG[tag]
+    elif letter == "s" and document.morphemes.forms[at] in "·ㆍ":
+        return "conjunct"
+    word, words = document.morphemes.words[last], document.words
+    if letter in _NOUN_STARTS and words.sentences[word] == words.sentences[document.morphemes.words[at]]:
+        return "compound"
+    return _ROLE_OF_LABEL.get(words.labels[word], "other")
+
+
+@lru_cache(maxsize=100_000)
+def _spell(text: str, letters: str, last_form: str, label: str) -> Spelling:
+    """`label` is that of the name that ends here, in lower case if it covers only part of the noun."""
+    letters = letters.lower()
+    key = "".join(text.split())
+    if label in ("title", "quoted"):
+        return _title(text, key, last_form, label)
+    if pronoun := _pronoun(last_form if letters == "q" else key, letters):
+        return pronoun
+    if letters == "m" or key in WORDS["demonstrative"] and len(key) > 1:
+        kind = DETERMINER_WORD if key in WORDS["demonstrative"] else STOP
+        return Spelling(kind, key, key) if label != "PS" else _name(text, key, letters, last_form, label)
+    if label.upper() in _NUMERIC_TYPES or (letters[0] in "dr" and letters[-1] in "drbu" and not label):
+        ne_type = label.upper() or "QT"
+        semantic_class = "time" if ne_type != "QT" else ""
+        animacy = lexicon.ANIMACY_OF_TYPE.get(ne_type)
+        generic = ne_type != "DT" or not any(map(str.isdigit, key))
+        return Spelling(
+            "nominal", key, key, "", "", "", ne_type, semantic_class, animacy=animacy, generic=generic
+        )
+    if person := _name_with_title(key, letters, last_form, label):
+        return person
+    if label.isupper() or (label and letters[0] == "p") or _is_proper(key, letters, last_form):
+        return _name(text, key, letters, last_form, label.upper())
+    return _common_noun(key, letters, last_form)
+
+
+def _pronoun(form: str, letters: str) -> Spelling | None:
+    entry = PRONOUNS.get(form)
+    if entry is None:
+        return Spelling(STOP, form, form) if letters == "q" else None
+    # 그, 이, 저 and 네 are also determiners, numerals and interjections; 이해 and 이자 are also nouns.
+    as_noun = entry.semantic_class in _PRONOUNS_AS_NOUNS or form in ("이날", "그날", "이때", "그때", "그해")
+    if "q" not in letters and not as_noun and (len(form) == 1 or letters in ("n", "p", "nn", "db")):
+        return None
+    kind = "interrogative" if entry.semantic_class == "interrogative" else "pronoun"
+    return Spelling(kind, form, form, "", "", "", None, entry.semantic_class, entry.number, entry.gender,
+                    entry.person, entry.animacy, entry.honorific)  # fmt: skip
+
+
+def _is_proper(key: str, letters: str, last_form: str) -> bool:
+    if letters[-1] in "plh" or key in PLACES and letters != "n":
+        return True
+    if letters[-1] == "x" and last_form != "이":
+        return False
+    if "p" in letters or "l" in letters:
+        return (
+            NOUNS.get(lexicon.listed_ending(key, last_form)) not in lexicon.HUMAN_CLASSES
+            and last_form != "인"
+        )
+    return len(letters) > 1 and is_named_by_ending(key, "sure")
+
+
+def is_named_by_ending(key: str, strength: str) -> bool:
+    """Whether a compound of common nouns is a name all the same: 물빛등불축제, but not 지역축제."""
+    ending, its_strength, _ = lexicon.name_ending(key, None)
+    stem = key[: len(key) - len(ending)]
+    common = stem in WORDS["common_start"] or (strength != "sure" and stem[:2] in WORDS["common_start"])
+    return its_strength == strength and len(stem) >= 2 and not common and key not in NOUNS
+
+
+def _name_with_title(key: str, letters: str, last_form: str, label: str) -> Spelling | None:
+    """A name written in one word with its title: A씨, 김모씨, 홍길동청장."""
+    title = "님" if last_form == "님" else last_form if last_form in NOUNS else ""
+    name = key.removesuffix(title)
+    if len(letters) < 2 or NOUNS.get(title) not in TITLE_CLASSES or not name or label in ("LC", "OG"):
+        if len(key) == 2 and key[1] == "씨" and is_surname_only(key[0]):
+            return person_spelling(key, key[0], "씨")
+        return None
+    personal = title in ("씨", "님") and name not in NOUNS and lexicon.listed_ending(name, "") == ""
+    if (
+        (is_surname_only(name) and (letters[0] in "pl" or title == "씨"))
+        or (personal and (letters[0] == "p" or title == "씨"))
+        or (letters[:-1] == "p" and len(name) == 3 and surname_of(name) and is_free_of_endings(name))
+    ):
+        return person_spelling(key, name, title)
+    return None
+
+
+def is_free_of_endings(name: str) -> bool:
+    """Whether three syllables lack the signs of an office or a place: 한도윤, but not 국방부 or 강원도."""
+    return name not in PLACES and name[-1] not in "부청처시군구당팀과실국사회단" and name not in NOUNS
+
+
+def person_spelling(key: str, name: str, title: str) -> Spelling:
+    honorific = "honorific" if title in WORDS["honorific"] else None
+    return Spelling("name", key, title or key, name, title, surname_of(name.replace(" 모", "모")), "PS", "person",
+                    "singular", lexicon.gender_of(title), 3, "human", honorific)  # fmt: skip
+
+
+def _name(text: str, key: str, letters: str, last_form: str, label: str) -> Spelling:
+    if label == "PS":
+        return person_spelling(key, text, "")._replace(head=text.split()[-1])
+    name = _LEGAL_FORM.sub("", text).strip() or text
+    key = "".join(name.split())
+    ending, _, semantic_class = lexicon.name_ending(key, label or None)
+    listed = lexicon.listed_ending(key, last_form)
+    if key in PLACES:
+        semantic_class = "country" if PLACES[key][0] == "country" else "region"
+    elif len(listed) > len(ending) and NOUNS[listed] not in lexicon.HUMAN_CLASSES:
+        semantic_class = NOUNS[listed]
+    elif not label and len(ending) == 1 and (len(key) < 4 or letters == "p" and len(key) < 5):
+        semantic_class = ""
+    if name != text:
+        label, semantic_class = "OG", semantic_class or "company"
+    ne_type = label or lexicon.TYPE_OF_CLASS.get(semantic_class)
+    if semantic_class in ("event", "incident", "law", "prize", "language") and len(ending or listed) > 1:
+        ne_type = None
+    animacy = lexicon.ANIMACY_OF_CLASS.get(semantic_class) or lexicon.ANIMACY_OF_TYPE.get(label)
+    anonymous = _ANONYMOUS.match(key)
+    surname = anonymous[0] if anonymous else key if is_placeholder(key) else ""
+    return Spelling("name", key, name.split()[-1], name, "", surname, ne_type, semantic_class, "singular", None, 3,
+                    animacy)  # fmt: skip
+
+
+def _title(text: str, key: str, last_form: str, label: str) -> Spelling:
+    """The title of a work, law or programme, in its marks."""
+    semantic_class = NOUNS.get(lexicon.listed_ending(key, last_form), "")
+    if key[-1] == "법":
+        semantic_class = "law"
+    elif label == "title" and semantic_class not in ("law", "document", "project", "event", "product"):
+        semantic_class = "work"
+    elif semantic_class in lexicon.HUMAN_CLASSES:
+        semantic_class = ""
+    animacy = lexicon.ANIMACY_OF_CLASS.get(semantic_class, "thing")
+    return Spelling("name", key, text.split()[-1], text, "", "", lexicon.TYPE_OF_CLASS.get(semantic_class),
+                    semantic_class, "singular", None, 3, animacy)  # fmt: skip
+
+
+def _common_noun(key: str, letters: str, last_form: str) -> Spelling:
+    plural = last_form == "들" and len(key) > 1
+    head = key[:-1] if plural else key
+    polite = head[-1] == "님" and head not in NOUNS
+    head = head[:-1] if polite else head
+    determiner = key[0] if letters[0] == "m" and key[0] in "이그저본동" and len(head) > 1 else ""
+    head, key = head[len(determiner) :], key[len(determiner) :]
+    listed = lexicon.listed_ending(head, "" if plural or polite else last_form)
+    semantic_class = NOUNS.get(listed, "person" if polite else "")
+    if semantic_class == "address" and (len(listed) == 1 and listed != "형"):
+        semantic_class = ""  # 군 and 양 are forms of address only after a name
+    stop = head in WORDS["stop"] or letters[-1] in "bfm" and len(letters) == 1 or last_form == "적"
+    animacy = lexicon.ANIMACY_OF_CLASS.get(semantic_class)
+    number = "plural" if plural or semantic_class == "group" else "singular" if animacy == "human" else None
+    return Spelling(
+        STOP if stop else "determiner" if determiner else "nominal", key, head, "", "", "", None, semantic_class,
+        number, lexicon.gender_of(listed) if animacy == "human" else None, 3, animacy,
+        "honorific" if polite or listed in WORDS["honorific"] else None, determiner,
+        head in WORDS["generic"] or len(head) == 1,
+    )  # fmt: skip
+
+
+def respell(candidate: Candidate, spelling: Spelling) -> None:
+    for field, value in zip(Spelling._fields, spelling):
+        setattr(candidate, field, value)
+
+
+def make_name(layout: Layout, candidate: Candidate, label: str = "") -> None:
+    """Turns a common noun that its context shows to be a name into one."""
+    first, last, document = candidate.first, candidate.last, layout.document
+    text = document.surface(first, last)
+    letters, last_form = layout.tag_letters[first : last + 1].lower(), document.morphemes.forms[last]
+    respell(candidate, _name(text, "".join(text.split()), letters, last_form, label))

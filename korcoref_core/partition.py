@@ -1,0 +1,188 @@
+"""Entities as sets of candidates, and the pairs that can never be one entity.
+
+Each entity keeps what its mentions have said about it, so a constraint lasts through merges and a check
+costs the same however large the entity has grown.
+"""
+
+import re
+from collections.abc import Iterator
+
+from korcoref_core.candidate import Candidate
+from korcoref_core.document import Document
+from korcoref_core.lexicon import PLACES, WORDS
+from korcoref_core.names import is_surname_only, may_be_one, place_parts
+
+MAX_NAMES = 6
+_NUMBER = re.compile(r"(\d+(?:[.,·]\d+)*)(.?)")
+_ORDINAL_UNITS = frozenset("회차기대")
+
+
+class _Profile:
+    """What is known of one entity."""
+
+    __slots__ = ("facts", "groups", "names")
+
+    def __init__(self, facts: dict[str, object], names: list[str], groups: set[int]) -> None:
+        self.facts = facts  # two entities that give one fact different values are different
+        self.names = names
+        self.groups = groups  # two entities in one group are different: conjuncts, a phrase and its owner
+
+
+class Partition:
+    """Disjoint sets of a document's candidates, by index."""
+
+    def __init__(self, document: Document) -> None:
+        self._candidates = document.candidates
+        self._parents = list(range(len(self._candidates)))
+        self._sizes = [1] * len(self._candidates)
+        self._profiles: list[_Profile | None] = [None] * len(self._candidates)
+        self._groups: dict[int, set[int]] = {}
+        for group, members in enumerate(_kept_apart(document)):
+            for member in members:
+                self._groups.setdefault(member, set()).add(group)
+
+    def find(self, index: int) -> int:
+        """The candidate that stands for this one's entity."""
+        parents = self._parents
+        while (parent := parents[index]) != index:
+            parents[index] = index = parents[parent]
+        return index
+
+    def size(self, index: int) -> int:
+        return self._sizes[self.find(index)]
+
+    def fact(self, index: int, name: str) -> object:
+        """What the entity's mentions say of its gender, number, surname, ...; None if nothing."""
+        return self._profile(self.find(index)).facts.get(name)
+
+    def can_merge(self, i: int, j: int, *, renaming: bool = False) -> bool:
+        """Whether the two may be one entity. With `renaming`, the text itself says that it has both names."""
+        i, j = self.find(i), self.find(j)
+        if i == j:
+            return True
+        a, b = self._profile(i), self._profile(j)
+        if not a.groups.isdisjoint(b.groups):
+            return False
+        same_name = any(name in b.names for name in a.names)
+        facts = b.facts
+        for fact, value in a.facts.items():
+            if facts.get(fact, value) != value:
+                if fact in _FROM_SPELLING and (renaming or same_name):
+                    continue
+                return False
+        if same_name or renaming or not a.names or not b.names:
+            return True
+        people = a.facts.get("human") is True or facts.get("human") is True
+        return any(may_be_one(x, y, people) for x in a.names for y in b.names)
+
+    def merge(self, i: int, j: int) -> int:
+        """Joins two entities, whether or not they `can_merge`, and returns the new one's `find`."""
+        i, j = self.find(i), self.find(j)
+        if i == j:
+            return i
+        if self._sizes[i] < self._sizes[j]:
+            i, j = j, i
+        kept, gone = self._profile(i), self._profile(j)
+        self._parents[j] = i
+        self._sizes[i] += self._sizes[j]
+        self._profiles[j] = None
+        kept.facts = gone.facts | kept.facts
+        kept.groups |= gone.groups
+        for name in gone.names:
+            if name not in kept.names and len(kept.names) < MAX_NAMES:
+                kept.names.append(name)
+        return i
+
+    def _profile(self, root: int) -> _Profile:
+        profile = self._profiles[root]
+        if profile is None:
+            candidate = self._candidates[root]
+            facts = _facts(candidate)
+            name = candidate.name.replace(" ", "")
+            names = [name] if name and not (candidate.surname and is_surname_only(name)) else []
+            profile = self._profiles[root] = _Profile(facts, names, self._groups.get(root) or set())
+        return profile
+
+
+# Facts guessed from a name, which a shared name or an explicit alias overrules.
+_FROM_SPELLING = frozenset({"human", "surname"})
+
+
+def _facts(candidate: Candidate) -> dict[str, object]:
+    facts: dict[str, object] = {}
+    key = candidate.key
+    if candidate.kind == "name":
+        facts["named"] = True
+    if candidate.animacy == "human":
+        facts["human"] = True
+        if candidate.number:
+            facts["number"] = candidate.number
+        if candidate.gender:
+            facts["gender"] = candidate.gender
+    elif (
+        candidate.animacy and candidate.number != "plural" and (candidate.name or candidate.kind == "pronoun")
+    ):
+        facts["human"] = False
+    # 바이든 and 하늬별 only look as if they had a surname, so a full name is compared as a name.
+    if candidate.surname and (
+        candidate.type != "PS" or is_surname_only(candidate.name) or len(candidate.name) == 3
+    ):
+        facts["surname"] = candidate.surname
+    if candidate.location and candidate.animacy != "human":
+        facts[PLACES[candidate.location][0] if candidate.location in PLACES else "place"] = candidate.location
+    if candidate.type == "LC":
+        if key in PLACES and PLACES[key][0] == "province":
+            facts["province"] = PLACES[key][1]
+        elif division := place_parts(key)[1]:
+            facts["division"] = division
+    if not key.isalpha():
+        for number, unit in _NUMBER.findall(key):
+            year = len(number) == 4 and number[:2] in ("19", "20") or unit == "년"
+            fact = (
+                "year"
+                if year
+                else "ordinal"
+                if unit in _ORDINAL_UNITS
+                else unit
+                if unit in "월일"
+                else "count"
+            )
+            facts.setdefault(fact or "count", number)
+    return facts
+
+
+def _kept_apart(document: Document) -> Iterator[list[int]]:
+    """Groups of candidates that differ by their syntax: conjuncts, and a phrase and one inside it."""
+    candidates, forms = document.candidates, document.morphemes.forms
+    heads = document.words.heads
+    head_of_word = {
+        candidate.word: index for index, candidate in enumerate(candidates) if not candidate.bracketed
+    }
+    coordinations: dict[int, list[int]] = {}
+    for index, candidate in enumerate(candidates):
+        role = candidate.role
+        if role == "conjunct":
+            other = head_of_word.get(heads[candidate.word])
+            after = forms[candidate.last + 1 : candidate.last + 3]
+            if other is not None and other > index and WORDS["or"].isdisjoint(after):
+                members = coordinations.pop(index, [index])
+                if len(members) > len(coordinations.setdefault(other, [other])):
+                    members, coordinations[other] = coordinations[other], members
+                coordinations[other] += members
+        elif role == "genitive":
+            other = head_of_word.get(heads[candidate.word])
+            if other is not None and other != index and candidates[other].head not in WORDS["naming"]:
+                yield [index, other]
+        if index and candidates[index - 1].last >= candidate.last:
+            outer = candidates[index - 1]
+            if (
+                outer.last > candidate.last
+                and outer.head not in WORDS["naming"]
+                and not _same_person(outer, candidate)
+            ):
+                yield [index - 1, index]
+    yield from coordinations.values()
+
+
+def _same_person(outer: Candidate, inner: Candidate) -> bool:
+    return outer.type == "PS" and inner.animacy == "human" and inner.role == "compound"

@@ -1,0 +1,137 @@
+"""Sieves for constructions in which the text itself says that two phrases are one thing."""
+
+import re
+
+from korcoref_core.candidate import Candidate
+from korcoref_core.lexicon import WORDS
+from korcoref_core.names import has_hangul, is_subsequence
+from korcoref_core.sieves.resolution import Resolution
+
+_DEFINITION = re.compile(
+    r"(?:^|[,\s])(?:{})[\s,:]*[‘'“\"「]?(?P<term>[^‘’'“”\"「」,()]+?)[’'”\"」]?"
+    r"(?:\s*(?:이?라고?|으?로)\s*(?:한다|함|칭함|칭한다|표기)\.?)?\s*(?:,|$)".format(
+        "|".join(sorted(WORDS["defining"], key=lambda word: (-len(word), word)))
+    )
+)
+_MAX_BRACKET_MORPHEMES = 60
+_COPULA_WINDOW = 40
+
+
+def _brackets(resolution: Resolution) -> list[tuple[int, int, int, list[int]]]:
+    """Each round bracket that follows a mention: that mention, the bracket's ends, and the mentions inside."""
+    candidates, layout = resolution.candidates, resolution.layout
+    forms = resolution.document.morphemes.forms
+    found = []
+    for index, candidate in enumerate(candidates):
+        opener = candidate.last + 1
+        if layout.tag_letters[opener] not in "oO" or candidate.kind in ("pronoun", "interrogative"):
+            continue
+        if opener not in layout.closers:  # the closing mark of a title
+            opener += 1
+        closer = layout.closers.get(opener, -1)
+        if 0 < closer - opener < _MAX_BRACKET_MORPHEMES and forms[opener] in "(（":
+            following = range(index + 1, min(index + _MAX_BRACKET_MORPHEMES, len(candidates)))
+            inside = []
+            for other in following:
+                if candidates[other].first > closer:
+                    break
+                if candidates[other].first > opener:
+                    inside.append(other)
+            found.append((index, opener, closer, inside))
+    return found
+
+
+def defined_term(resolution: Resolution) -> None:
+    """A term defined in brackets, and its later uses: 한울도시개발공사(이하 ‘공사’) … 공사."""
+    document, candidates = resolution.document, resolution.candidates
+    definitions: dict[
+        int, tuple[str, int]
+    ] = {}  # the term and its owner, by the candidate that starts its use
+    for owner, opener, closer, inside in _brackets(resolution):
+        if inside and (match := _DEFINITION.search(document.surface(opener + 1, closer - 1))):
+            definitions[inside[0]] = "".join(match["term"].split()), owner
+    owners: dict[str, int] = {}
+    for index, candidate in enumerate(candidates if definitions else ()):
+        if index in definitions:
+            term, owner = definitions[index]
+            owners[term] = owner
+        if candidate.key in owners and (candidate.kind == "name" or _stands_alone(resolution, index)):
+            resolution.link(index, owners[candidate.key], renaming=True)
+
+
+def _stands_alone(resolution: Resolution, index: int) -> bool:
+    """Whether a common noun is used like a name: 공사는 and 공사 관계자, but not 공사 기간 or 낡은 공사."""
+    candidate = resolution.candidates[index]
+    if candidate.role != "compound":
+        return candidate.modifier != "quantifier"
+    following = resolution.candidates[max(index - 1, 0)]
+    return following.first == candidate.first and following.animacy == "human"
+
+
+def bracket_alias(resolution: Resolution) -> None:
+    """A name's acronym or short form in brackets: 국제해저자원협회(ISRA), 한국전력공사(한전)."""
+    _link_brackets(resolution, original=False)
+
+
+def original_spelling(resolution: Resolution) -> None:
+    """A name's spelling in its own script: 윌리엄 홀든(William Holden), 예종(睿宗)."""
+    _link_brackets(resolution, original=True)
+
+
+def _link_brackets(resolution: Resolution, original: bool) -> None:
+    candidates, forms = resolution.candidates, resolution.document.morphemes.forms
+    for owner, opener, closer, inside in _brackets(resolution):
+        outer = candidates[owner]
+        for index in inside:
+            inner = candidates[index]
+            whole_item = forms[inner.first - 1] in "(（,·;" and forms[inner.last + 1] in ")）,·;"
+            if not whole_item or inner.type in ("DT", "TI", "QT") or outer.type in ("DT", "TI", "QT"):
+                continue
+            if _is_short_form(inner, outer):
+                if not original:
+                    resolution.link(index, owner, renaming=True)
+            elif original and inner.first == opener + 1 and has_hangul(inner.key) != has_hangul(outer.key):
+                resolution.link(index, owner, renaming=True)
+
+
+def _is_short_form(inner: Candidate, outer: Candidate) -> bool:
+    short, long = sorted((inner.key, outer.key), key=lambda key: (not key.isascii(), len(key)))
+    if len(short) < 2:
+        return False
+    if short.isascii():
+        return sum(map(str.isupper, short)) >= max(2, len(short) - 2)
+    return has_hangul(short) and len(short) < len(long) and is_subsequence(short, long)
+
+
+def copula(resolution: Resolution) -> None:
+    """The subject and the noun of 이다: 성균관은 최고 교육기관이다."""
+    candidates, tags = resolution.candidates, resolution.document.morphemes.tags
+    subject = -1
+    for index, candidate in enumerate(candidates):
+        if candidate.bracketed or candidate.quotation >= 0:
+            continue
+        if candidate.role == "topic" and (subject < 0 or candidates[subject].sentence != candidate.sentence):
+            subject = index
+        elif (
+            candidate.role == "predicate"
+            and subject >= 0
+            and candidates[subject].sentence == candidate.sentence
+        ):
+            ending = tags[candidate.last + 1 : candidate.last + 4]
+            if ending[0] == "VCP" and "ETM" not in ending[:3] and candidate.type not in ("DT", "TI", "QT"):
+                if candidates[subject].kind == "name" and (candidate.semantic_class or not candidate.generic):
+                    resolution.link(index, subject)
+
+
+def role_appositive(resolution: Resolution) -> None:
+    """A role directly before its holder's name: 주장 여도훈, 후임인 권이솔 대표."""
+    candidates, tags = resolution.candidates, resolution.document.morphemes.tags
+    role_ending_at = {}
+    for index, candidate in enumerate(candidates):
+        if candidate.kind == "nominal" and candidate.animacy == "human" and candidate.number != "plural":
+            if candidate.role == "compound":
+                role_ending_at[candidate.last + 1] = index
+            elif tags[candidate.last + 1 : candidate.last + 3] == ["VCP", "ETM"]:
+                role_ending_at[candidate.last + 3] = index
+        elif candidate.type == "PS" and candidate.first in role_ending_at:
+            resolution.link(index, role_ending_at[candidate.first])

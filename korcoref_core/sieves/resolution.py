@@ -1,0 +1,48 @@
+"""The state that the sieves share while they resolve one document."""
+
+from collections.abc import Iterable
+
+from korcoref_core.candidate import KINDS, Link
+from korcoref_core.document import Document
+from korcoref_core.mentions import layout_of
+from korcoref_core.partition import Partition
+
+MAX_TRIES = 8  # antecedents tried for one mention, which keeps every sieve linear
+
+
+class Resolution:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.layout = layout_of(document)
+        self.candidates = document.candidates
+        self.partition = Partition(document)
+        self.links: list[Link] = []
+        self.sieve, self.score = "", 1.0
+        self.resolved = [False] * len(self.candidates)  # whether a candidate has an antecedent
+        self.of_kind: dict[str, list[int]] = {kind: [] for kind in KINDS}
+        for index, candidate in enumerate(self.candidates):
+            self.of_kind[candidate.kind].append(index)
+
+    def link(self, anaphor: int, antecedent: int, *, renaming: bool = False) -> bool:
+        """Makes the two one entity, unless that is impossible. Returns whether they now are."""
+        partition = self.partition
+        if partition.find(anaphor) == partition.find(antecedent):
+            return anaphor != antecedent
+        if not partition.can_merge(anaphor, antecedent, renaming=renaming):
+            return False
+        partition.merge(anaphor, antecedent)
+        self.resolved[max(anaphor, antecedent)] = True
+        self.links.append(Link(max(anaphor, antecedent), min(anaphor, antecedent), self.sieve, self.score))
+        return True
+
+    def link_first(self, anaphor: int, antecedents: Iterable[int]) -> bool:
+        """Links to the first of the antecedents that is possible."""
+        return any(self.link(anaphor, antecedent) for antecedent in antecedents)
+
+    def link_latest(self, anaphor: int, earlier: list[int]) -> bool:
+        """Links to the last of the earlier candidates that is possible."""
+        return self.link_first(anaphor, earlier[: -MAX_TRIES - 1 : -1])
+
+    def unresolved(self, *kinds: str) -> list[int]:
+        indexes = sorted(index for kind in kinds for index in self.of_kind[kind])
+        return [index for index in indexes if not self.resolved[index]]

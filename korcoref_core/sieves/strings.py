@@ -1,0 +1,60 @@
+"""Sieves for mentions that are spelt alike."""
+
+from korcoref_core.lexicon import PLACES
+from korcoref_core.names import is_surname_only, place_parts
+from korcoref_core.sieves.resolution import Resolution
+
+
+def exact_name(resolution: Resolution) -> None:
+    """The same name again, whatever its title or tags: 한도윤 장관 … 한도윤."""
+    candidates = resolution.candidates
+    names = {candidates[index].name.replace(" ", "") for index in resolution.of_kind["name"]}
+    earlier: dict[str, list[int]] = {}
+    for index, candidate in enumerate(candidates):
+        if candidate.kind == "name":
+            key = candidate.name.replace(" ", "")
+            if (
+                candidate.type == "PS"
+                and candidate.surname == key[0]
+                and len(key) < 3
+                and is_surname_only(key)
+            ):
+                continue
+        elif candidate.kind == "nominal" and candidate.key in names and not candidate.generic:
+            key = candidate.key
+        else:
+            continue
+        if key in earlier:
+            resolution.link_latest(index, earlier[key])
+        earlier.setdefault(key, []).append(index)
+
+
+def place_name(resolution: Resolution) -> None:
+    """A place with and without its division, or by another listed name: 광주 … 광주시, 한국 … 대한민국."""
+    earlier: dict[str, list[int]] = {}
+    for index in resolution.of_kind["name"]:
+        candidate = resolution.candidates[index]
+        if candidate.key in PLACES and candidate.type != "PS":
+            key = PLACES[candidate.key][1]
+        elif candidate.type in ("LC", "OG"):
+            key = candidate.key
+        else:
+            continue
+        key = place_parts(key)[0]
+        if key in earlier and not resolution.resolved[index]:
+            resolution.link_latest(index, earlier[key])
+        earlier.setdefault(key, []).append(index)
+
+
+def exact_string(resolution: Resolution) -> None:
+    """The same description again, unless it is an everyday noun: 위성 방송 … 위성 방송."""
+    earlier: dict[str, list[int]] = {}
+    for index in resolution.of_kind["nominal"]:
+        candidate = resolution.candidates[index]
+        if candidate.generic and candidate.animacy != "human" or candidate.modifier == "quantifier":
+            continue
+        if candidate.role == "compound":
+            continue
+        if candidate.key in earlier:
+            resolution.link_latest(index, earlier[candidate.key])
+        earlier.setdefault(candidate.key, []).append(index)
