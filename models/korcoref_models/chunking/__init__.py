@@ -1,0 +1,1 @@
+"""Chunks: runs of morphemes that act as one content or function word."""

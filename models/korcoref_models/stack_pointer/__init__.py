@@ -1,0 +1,1 @@
+"""The stack-pointer parser (Ma et al. 2018), over eojeols or over chunks."""
