@@ -7,6 +7,7 @@ KINDS = ("name", "nominal", "pronoun", "determiner", "interrogative")
 # From the particle after the mention. A "compound" has none, and modifies the next noun.
 ROLES = ("topic", "subject", "object", "genitive", "dative", "adverbial", "predicate", "conjunct",
          "vocative", "compound", "other")  # fmt: skip
+SUBJECT_ROLES = ("topic", "subject")
 # What stands directly before the mention's span.
 MODIFIERS = ("", "clause", "genitive", "quantifier", "noun")
 

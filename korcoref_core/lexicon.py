@@ -89,13 +89,25 @@ def listed_ending(noun: str, last_morpheme: str) -> str:
 _CLASSING_SYLLABLES = frozenset({"법", "팀", "왕", "딸", "병", "역", "곡", "집", "놈", "섬", "암"})
 
 
-def name_ending(name: str, ne_type: str | None) -> tuple[str, str, str]:
+def name_ending(name: str, ne_type: str, last_morpheme: str) -> tuple[str, str, str]:
     """A name's longest listed ending that suits its type, with the ending's strength and class."""
     for size in range(min(len(name) - 1, _LONGEST_ENDING), 0, -1):
         for strength, label in NAME_ENDINGS.get(name[-size:], ()):
-            if size > 1 or TYPE_OF_CLASS.get(label) == ne_type:
+            if size > 1 or (TYPE_OF_CLASS.get(label) == ne_type if ne_type else name[-1] == last_morpheme):
                 return name[-size:], strength, label
     return "", "", ""
+
+
+def office_of(title: str) -> str:
+    """The part of a title that goes with a bare surname: 장관 of 국방장관, 대표 of 대표이사."""
+    office = listed_ending(title, "") or title
+    return _SHORT_TITLES.get(office, office)
+
+
+_SHORT_TITLES = {
+    "대표이사": "대표", "도지사": "지사", "후보자": "후보", "구청장": "청장", "당선자": "당선인", "협회장": "회장",
+    "선임연구원": "연구원", "책임연구원": "연구원", "수석연구원": "연구원", "연구위원": "위원", "참모총장": "총장",
+}  # fmt: skip
 
 
 def gender_of(noun: str) -> str | None:

@@ -7,13 +7,14 @@ costs the same however large the entity has grown.
 import re
 from collections.abc import Iterator
 
-from korcoref_core.candidate import Candidate
+from korcoref_core.candidate import SUBJECT_ROLES, Candidate
 from korcoref_core.document import Document
 from korcoref_core.lexicon import PLACES, WORDS
 from korcoref_core.names import is_surname_only, may_be_one, place_parts
 
 MAX_NAMES = 6
 _NUMBER = re.compile(r"(\d+(?:[.,·]\d+)*)(.?)")
+_EDITION = re.compile(r"^제?\d+[년회차기대]?")
 _ORDINAL_UNITS = frozenset("회차기대")
 
 
@@ -99,6 +100,8 @@ class Partition:
             candidate = self._candidates[root]
             facts = _facts(candidate)
             name = candidate.name.replace(" ", "")
+            if "year" in facts or "ordinal" in facts:
+                name = _EDITION.sub("", name)
             names = [name] if name and not (candidate.surname and is_surname_only(name)) else []
             profile = self._profiles[root] = _Profile(facts, names, self._groups.get(root) or set())
         return profile
@@ -152,37 +155,36 @@ def _facts(candidate: Candidate) -> dict[str, object]:
 
 
 def _kept_apart(document: Document) -> Iterator[list[int]]:
-    """Groups of candidates that differ by their syntax: conjuncts, and a phrase and one inside it."""
-    candidates, forms = document.candidates, document.morphemes.forms
-    heads = document.words.heads
-    head_of_word = {
-        candidate.word: index for index, candidate in enumerate(candidates) if not candidate.bracketed
-    }
-    coordinations: dict[int, list[int]] = {}
+    """Groups of candidates that differ by their syntax."""
+    candidates, forms, heads = document.candidates, document.morphemes.forms, document.words.heads
+    in_word = {candidate.word: index for index, candidate in enumerate(candidates) if not candidate.bracketed}
+    coordinations: dict[int, list[int]] = {}  # by their last conjunct so far
+    subjects: dict[int, int] = {}  # by their verb
+    outer = None
     for index, candidate in enumerate(candidates):
         role = candidate.role
         if role == "conjunct":
-            other = head_of_word.get(heads[candidate.word])
-            after = forms[candidate.last + 1 : candidate.last + 3]
-            if other is not None and other > index and WORDS["or"].isdisjoint(after):
-                members = coordinations.pop(index, [index])
-                if len(members) > len(coordinations.setdefault(other, [other])):
-                    members, coordinations[other] = coordinations[other], members
-                coordinations[other] += members
-        elif role == "genitive":
-            other = head_of_word.get(heads[candidate.word])
-            if other is not None and other != index and candidates[other].head not in WORDS["naming"]:
+            other = in_word.get(heads[candidate.word], -1)
+            if other > index and WORDS["or"].isdisjoint(forms[candidate.last + 1 : candidate.last + 3]):
+                members, others = coordinations.pop(index, [index]), coordinations.get(other, [other])
+                members, others = sorted((members, others), key=len)
+                others += members
+                coordinations[other] = others
+        elif role == "genitive":  # 남극의 눈물
+            other = in_word.get(heads[candidate.word], -1)
+            if other > index and candidates[other].head not in WORDS["naming"]:
                 yield [index, other]
-        if index and candidates[index - 1].last >= candidate.last:
-            outer = candidates[index - 1]
+        elif role in SUBJECT_ROLES:
+            subjects[heads[candidate.word]] = index
+        elif role == "object" and candidate.name:  # 가온은 가온모빌리티를 상장한다
+            other = subjects.get(heads[candidate.word], -1)
             if (
-                outer.last > candidate.last
-                and outer.head not in WORDS["naming"]
-                and not _same_person(outer, candidate)
+                other >= 0
+                and candidates[other].name not in ("", candidate.name)
+                and heads[candidate.word] >= 0
             ):
-                yield [index - 1, index]
+                yield [index, other]
+        if outer and outer.last > candidate.last and outer.head not in WORDS["naming"]:
+            yield [index - 1, index]
+        outer = candidate
     yield from coordinations.values()
-
-
-def _same_person(outer: Candidate, inner: Candidate) -> bool:
-    return outer.type == "PS" and inner.animacy == "human" and inner.role == "compound"

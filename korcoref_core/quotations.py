@@ -17,7 +17,7 @@ def add_speakers(document: Document) -> None:
     """Sets `speaker` and `addressee` on the candidates inside quotations."""
     quotations = layout_of(document).quotations
     candidates = document.candidates
-    if not any(candidate.quotation >= 0 and candidate.person in (1, 2) for candidate in candidates):
+    if not any(candidate.quotation >= 0 for candidate in candidates):
         return
     attribution = _Attribution(document, quotations)
     speakers = attribution.speakers()
@@ -39,6 +39,12 @@ class _Attribution:
 
     def speakers(self) -> list[int]:
         speakers = [self._stated_speaker(number) for number in range(len(self.quotations))]
+        # Where the text names no speaker, the 나 of a quotation stands for them.
+        own_words = {
+            candidate.quotation: index
+            for index, candidate in enumerate(self.candidates)
+            if candidate.person == 1 and candidate.number == "singular"
+        }
         for number, speaker in enumerate(speakers):
             if speaker >= 0:
                 continue
@@ -48,6 +54,8 @@ class _Attribution:
                 speakers[number] = speakers[number - 2]  # turns alternate
             elif not self._follows_directly(number):
                 speakers[number] = self._last_agent(number, sentences=2)
+            if speakers[number] < 0:
+                speakers[number] = own_words.get(number, -1)
         return speakers
 
     def addressees(self, speakers: list[int]) -> list[int]:
@@ -64,7 +72,10 @@ class _Attribution:
         return addressees
 
     def _identity(self, index: int) -> str:
-        return self.candidates[index].key if index >= 0 else ""
+        if index < 0:
+            return ""
+        candidate = self.candidates[index]
+        return str(index) if candidate.quotation >= 0 else candidate.name.removesuffix("이") or candidate.key
 
     def _sentence(self, morpheme: int) -> int:
         return self.document.words.sentences[self.document.morphemes.words[morpheme]]

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from korcoref_core.files import read_json_lines, read_lines
+from korcoref_core.lexicon import NOUNS
 from korcoref_core.morphology import kiwi
 
 DATA = Path(__file__).parents[1] / "korcoref_core" / "data"
@@ -18,9 +19,11 @@ CLASSES = {
     "CV_POSITION": "person", "CV_OCCUPATION": "person", "CV_SPORTS_POSITION": "person", "CV_RELATION": "kin",
     "AM_BIRD": "animal", "AM_FISH": "animal", "AM_INSECT": "animal", "AM_MAMMALIA": "animal",
     "AM_REPTILIA": "animal", "PT_FLOWER": "plant", "PT_TREE": "plant", "PT_GRASS": "plant", "CV_FOOD": "food",
-    "CV_DRINK": "food", "TMM_DISEASE": "disease", "CV_LANGUAGE": "language",
+    "CV_DRINK": "food", "TMM_DISEASE": "disease",
 }  # fmt: skip
 BIOGRAPHY = re.compile(r"\d+년[^)]*~[^)]*\)[은는] .* ([가-힣]{2,6})이다\.$")
+# Nouns of those classes whose everyday sense is another.
+AMBIGUOUS = {"가장", "부자", "부상", "정상", "주연", "조연", "화상", "천공", "소스", "심판", "사자", "오리", "기장", "문서", "센터", "소속", "왕조", "출신", "모델", "경찰", "걸그룹", "무장", "의원직", "대통령직", "부산시장", "가드", "미스코리아"}  # fmt: skip
 MIN_BIOGRAPHIES = 8
 ARTICLES = 3000
 ARTICLE_CHARACTERS = 1200
@@ -45,7 +48,11 @@ def classed_nouns(classes_path: str, pages_path: str) -> dict[str, set[str]]:
     matches = (BIOGRAPHY.search(page["description"]) for page in read_json_lines(pages_path))
     occupations = Counter(match[1] for match in matches if match)
     nouns["person"] |= {noun for noun, count in occupations.items() if count >= MIN_BIOGRAPHIES}
-    return {label: set(filter(is_common_noun, words)) for label, words in nouns.items()}
+    titles = tuple(noun for noun, label in NOUNS.items() if label == "title" and len(noun) > 1)
+    return {
+        label: {word for word in words if is_common_noun(word) and not word.endswith(titles)} - AMBIGUOUS
+        for label, words in nouns.items()
+    }
 
 
 def everyday_nouns(text_path: str) -> dict[str, set[str]]:

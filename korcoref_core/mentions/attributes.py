@@ -22,6 +22,7 @@ _NOUN_STARTS = frozenset("NPBRQLHDFM")
 _NUMERIC_TYPES = ("DT", "TI", "QT")
 _PRONOUNS_AS_NOUNS = frozenset({"reflexive", "pair"})
 _LEGAL_FORM = re.compile("^(?:{0})|(?:{0})$".format("|".join(map(re.escape, sorted(WORDS["legal_form"])))))
+_NUMBER = re.compile("f?[dr](?:.*[drbu])?|f?d+n")
 _ANONYMOUS = re.compile("(?:[A-Z]|[○△□]{2,3})(?=[가-힣]+$)")
 
 
@@ -76,6 +77,8 @@ def after_brackets(layout: Layout, last: int) -> int:
 def role_after(layout: Layout, last: int) -> str:
     document, letters = layout.document, layout.tag_letters
     at = last + 1 if letters[last + 1] != "o" else after_brackets(layout, last)
+    if letters[at : at + 2] in ("jj", "je", "cj") and document.morphemes.forms[at] == "이":
+        at += 1  # the 이 of a familiar name: 순영이는
     letter = letters[at]
     if letter in "jecJE":
         tag, form = document.morphemes.tags[at], document.morphemes.forms[at]
@@ -103,8 +106,8 @@ def _spell(text: str, letters: str, last_form: str, label: str) -> Spelling:
         return pronoun
     if letters == "m" or key in WORDS["demonstrative"] and len(key) > 1:
         kind = DETERMINER_WORD if key in WORDS["demonstrative"] else STOP
-        return Spelling(kind, key, key) if label != "PS" else _name(text, key, letters, last_form, label)
-    if label.upper() in _NUMERIC_TYPES or (letters[0] in "dr" and letters[-1] in "drbu" and not label):
+        return Spelling(kind, key, key) if label != "PS" else _name(text, key, last_form, label)
+    if label.upper() in _NUMERIC_TYPES or (not label and _NUMBER.fullmatch(letters)):
         ne_type = label.upper() or "QT"
         semantic_class = "time" if ne_type != "QT" else ""
         animacy = lexicon.ANIMACY_OF_TYPE.get(ne_type)
@@ -115,7 +118,7 @@ def _spell(text: str, letters: str, last_form: str, label: str) -> Spelling:
     if person := _name_with_title(key, letters, last_form, label):
         return person
     if label.isupper() or (label and letters[0] == "p") or _is_proper(key, letters, last_form):
-        return _name(text, key, letters, last_form, label.upper())
+        return _name(text, key, last_form, label.upper())
     return _common_noun(key, letters, last_form)
 
 
@@ -127,13 +130,17 @@ def _pronoun(form: str, letters: str) -> Spelling | None:
     as_noun = entry.semantic_class in _PRONOUNS_AS_NOUNS or form in ("이날", "그날", "이때", "그때", "그해")
     if "q" not in letters and not as_noun and (len(form) == 1 or letters in ("n", "p", "nn", "db")):
         return None
+    return pronoun_spelling(form)
+
+
+def pronoun_spelling(form: str) -> Spelling:
+    entry = PRONOUNS[form]
     kind = "interrogative" if entry.semantic_class == "interrogative" else "pronoun"
-    return Spelling(kind, form, form, "", "", "", None, entry.semantic_class, entry.number, entry.gender,
-                    entry.person, entry.animacy, entry.honorific)  # fmt: skip
+    return Spelling(kind, form, form, **entry._asdict())
 
 
 def _is_proper(key: str, letters: str, last_form: str) -> bool:
-    if letters[-1] in "plh" or key in PLACES and letters != "n":
+    if letters[-1] in "plh" or (key in PLACES and len(letters) > 1):
         return True
     if letters[-1] == "x" and last_form != "이":
         return False
@@ -147,7 +154,7 @@ def _is_proper(key: str, letters: str, last_form: str) -> bool:
 
 def is_named_by_ending(key: str, strength: str) -> bool:
     """Whether a compound of common nouns is a name all the same: 물빛등불축제, but not 지역축제."""
-    ending, its_strength, _ = lexicon.name_ending(key, None)
+    ending, its_strength, _ = lexicon.name_ending(key, "", "")
     stem = key[: len(key) - len(ending)]
     common = stem in WORDS["common_start"] or (strength != "sure" and stem[:2] in WORDS["common_start"])
     return its_strength == strength and len(stem) >= 2 and not common and key not in NOUNS
@@ -182,19 +189,17 @@ def person_spelling(key: str, name: str, title: str) -> Spelling:
                     "singular", lexicon.gender_of(title), 3, "human", honorific)  # fmt: skip
 
 
-def _name(text: str, key: str, letters: str, last_form: str, label: str) -> Spelling:
+def _name(text: str, key: str, last_form: str, label: str) -> Spelling:
     if label == "PS":
         return person_spelling(key, text, "")._replace(head=text.split()[-1])
     name = _LEGAL_FORM.sub("", text).strip() or text
     key = "".join(name.split())
-    ending, _, semantic_class = lexicon.name_ending(key, label or None)
+    ending, _, semantic_class = lexicon.name_ending(key, label, last_form)
     listed = lexicon.listed_ending(key, last_form)
     if key in PLACES:
         semantic_class = "country" if PLACES[key][0] == "country" else "region"
     elif len(listed) > len(ending) and NOUNS[listed] not in lexicon.HUMAN_CLASSES:
         semantic_class = NOUNS[listed]
-    elif not label and len(ending) == 1 and (len(key) < 4 or letters == "p" and len(key) < 5):
-        semantic_class = ""
     if name != text:
         label, semantic_class = "OG", semantic_class or "company"
     ne_type = label or lexicon.TYPE_OF_CLASS.get(semantic_class)
@@ -250,7 +255,6 @@ def respell(candidate: Candidate, spelling: Spelling) -> None:
 
 def make_name(layout: Layout, candidate: Candidate, label: str = "") -> None:
     """Turns a common noun that its context shows to be a name into one."""
-    first, last, document = candidate.first, candidate.last, layout.document
-    text = document.surface(first, last)
-    letters, last_form = layout.tag_letters[first : last + 1].lower(), document.morphemes.forms[last]
-    respell(candidate, _name(text, "".join(text.split()), letters, last_form, label))
+    text = layout.document.surface(candidate.first, candidate.last)
+    last_form = layout.document.morphemes.forms[candidate.last]
+    respell(candidate, _name(text, "".join(text.split()), last_form, label))

@@ -7,8 +7,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from korcoref_core.candidate import Candidate
 from korcoref_core.document import Document
 from korcoref_core.lexicon import PLACES
+from korcoref_core.mentions.paired_names import paired_names
 from korcoref_core.names import place_parts
 
 _LETTERS = defaultdict(
@@ -29,6 +31,7 @@ _DOUBLE_QUOTES = frozenset('“"')
 _NOUN_LETTERS = frozenset("npbrlhdxiNPBRLHD")
 _NEVER_AT_AN_EDGE = frozenset("jecosukJECOSUK")
 _MODIFIER_LABELS = frozenset({"NP", "DP", "NP_MOD", "VP_MOD", "VNP_MOD"})
+_PARTICLES = frozenset("이가은는을를의와과")
 MAX_TITLE_MORPHEMES = 30
 MAX_QUOTED_NAME_WORDS = 7
 
@@ -59,6 +62,10 @@ class Layout:
         """The spans, end exclusive, of the nouns that no mention may cut: 물류센터, 러시아의 소리."""
         return map(re.Match.span, _NOUN.finditer(self.letters))
 
+    def letters_of(self, noun: Candidate) -> str:
+        """The lower-case letters of a noun's tags."""
+        return self.tag_letters[noun.first : noun.last + 1].lower()
+
     def _pair_brackets(self) -> None:
         """Pairs brackets and quotation marks within a line. One without a partner is ignored."""
         forms, starts = self.document.morphemes.forms, self.document.morphemes.starts
@@ -84,6 +91,9 @@ class Layout:
         for first, last, ne_type in self.document.named_entities:
             for part_first, part_last in self._parts(first, last, ne_type):
                 self._join(letters, part_first, part_last, ne_type)
+        for first, last in paired_names(self.document, self.tag_letters):
+            if letters[first] != "i" and letters[last + 1] != "i":
+                self._join(letters, first, last, "PS")
 
     def _parts(self, first: int, last: int, ne_type: str) -> Iterator[tuple[int, int]]:
         """Cuts a named entity before a bracket, and an address into its places: 경기도, 광주시."""
@@ -114,6 +124,12 @@ class Layout:
             letters[first] = letter.upper() if letters[first] < "a" or first - 1 in self.types else letter
         letters[first + 1 : last + 1] = "i" * (last - first)
         self.types[last] = first, label
+        after = last + 1
+        if self.tag_letters[after] in "nxbr" and self.tag_letters[after + 1] < "a" and letter == "p":
+            if (
+                self.document.morphemes.forms[after] in _PARTICLES
+            ):  # after a rare name Kiwi takes one for a noun
+                letters[after] = "j"
 
     def _read_brackets(self, letters: list[str]) -> None:
         forms, word_of = self.document.morphemes.forms, self.document.morphemes.words

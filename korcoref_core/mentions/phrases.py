@@ -2,7 +2,7 @@
 
 import re
 
-from korcoref_core.candidate import Candidate
+from korcoref_core.candidate import KINDS, SUBJECT_ROLES, Candidate
 from korcoref_core.lexicon import ANIMACY_OF_CLASS, NOUNS, PLACES, PRONOUNS, TITLE_CLASSES, WORDS
 from korcoref_core.mentions.attributes import (
     DETERMINER_WORD,
@@ -11,9 +11,12 @@ from korcoref_core.mentions.attributes import (
     describe,
     is_named_by_ending,
     make_name,
+    pronoun_spelling,
+    respell,
 )
 from korcoref_core.mentions.layout import Layout
-from korcoref_core.mentions.people import People, is_title
+from korcoref_core.mentions.people import add_leading_title, holder_of, is_title, join_title
+from korcoref_core.mentions.repeats import share_between_repeats
 from korcoref_core.names import usual_place
 
 MAX_COMPOUND_WORDS = 6
@@ -22,14 +25,17 @@ _LOOSE_ENDINGS = frozenset({"측", "쯤", "께", "경", "씩", "끼리", "간", 
 _MODIFIER_BEFORE = {"g": "clause", "e": "genitive", "m": "quantifier", "M": "quantifier"}
 _EDITION = re.compile(r"(?:19|20)\d\d년?도?|제?\d+[회차기대]")
 _HAS_EDITIONS = frozenset({"event", "incident", "prize", "document", "project"})
-_MENTION_KINDS = frozenset({"name", "nominal", "pronoun", "determiner", "interrogative"})
 _TRANSPARENT = WORDS["transparent"]
+# After a name these nouns make a longer name: 베트남 전쟁, 로마 제국.
+_NAMED_AFTER = frozenset({"incident", "country", "nature", "school", "prize"})
+_CLASS_OF_VERB = {
+    verb: label for label in ("event", "facility", "product") for verb in WORDS[f"verb_of_{label}"]
+}
 
 
 def find_phrases(layout: Layout) -> list[Candidate]:
     """A candidate for every noun that can head a mention, with its largest span."""
     forms, letters = layout.document.morphemes.forms, layout.tag_letters
-    people = People(layout)
     found: list[Candidate] = []
     run: list[Candidate] = []  # the nouns directly before this one, with no particle between
     run_end = -1
@@ -50,7 +56,7 @@ def find_phrases(layout: Layout) -> list[Candidate]:
         if first != run_end:
             run = _run_across_brackets(layout, found, noun) if letters[first - 1] in "oO" else []
         if run:
-            _join(layout, people, run, noun)
+            _join(layout, run, noun)
         else:
             noun.modifier = _MODIFIER_BEFORE.get(letters[first - 1], "")
             if (
@@ -60,13 +66,15 @@ def find_phrases(layout: Layout) -> list[Candidate]:
                 and found[-1].last == first - 2
             ):
                 noun.location = usual_place(found[-1].key)
-        if noun.kind == "nominal":
-            _promote(layout, noun)
+        if noun.type is None and not noun.generic and noun.kind in ("name", "nominal"):
+            _read_context(layout, noun)
         found.append(noun)
         if noun.role == "compound" and letters[stop] != "o":
             run.append(noun)
             run_end = stop
-    return [noun for noun in found if noun.kind in _MENTION_KINDS]
+    phrases = [noun for noun in found if noun.kind in KINDS]
+    share_between_repeats(layout, phrases)
+    return phrases
 
 
 def _run_across_brackets(layout: Layout, found: list[Candidate], noun: Candidate) -> list[Candidate]:
@@ -82,10 +90,10 @@ def _run_across_brackets(layout: Layout, found: list[Candidate], noun: Candidate
     return []
 
 
-def _join(layout: Layout, people: People, run: list[Candidate], noun: Candidate) -> None:
+def _join(layout: Layout, run: list[Candidate], noun: Candidate) -> None:
     previous = run[-1]
-    if is_title(noun) and (holder := people.holder_of(noun, run)) is not None:
-        people.join(run[holder], noun)
+    if is_title(noun) and (holder := holder_of(layout, noun, run)) is not None:
+        join_title(layout, run[holder], noun)
         for inner in run[holder:]:
             if inner is run[holder] or inner.kind != "name":
                 inner.kind = STOP
@@ -94,41 +102,49 @@ def _join(layout: Layout, people: People, run: list[Candidate], noun: Candidate)
         previous.role, noun.kind = noun.role, STOP
         return
     if previous.semantic_class in TITLE_CLASSES and previous.kind == "nominal":
-        people.add_leading_title(previous, noun)
+        add_leading_title(layout, previous, noun)
     if previous.key in WORDS["legal_form"] and noun.kind in ("name", "nominal"):
         previous.kind = STOP
         make_name(layout, noun, "OG")
     elif previous.kind == DETERMINER_WORD:
-        _add_determiner(previous, noun)
+        _add_determiner(layout, previous, noun)
     elif noun.kind == "name":
         _qualify_name(previous, noun)
     elif noun.kind == "nominal" and noun.type is None:
         _extend_compound(layout, run, noun)
+    elif previous.kind == "name" and previous.type != "PS" and noun.key.isdigit() and noun.role != "compound":
+        _add_model_number(previous, noun)
 
 
-def _add_determiner(determiner: Candidate, noun: Candidate) -> None:
-    pronoun = PRONOUNS.get(determiner.key + noun.key)
-    if pronoun and pronoun.animacy != "human":  # 이 곳, 그 해
-        noun.kind, noun.key, noun.semantic_class = (
-            "pronoun",
-            determiner.key + noun.key,
-            pronoun.semantic_class,
-        )
-        noun.animacy = pronoun.animacy
-    elif noun.kind == "nominal" or (noun.kind == STOP and noun.key in NOUNS):
-        noun.kind, noun.determiner = "determiner", determiner.key
+def _add_determiner(layout: Layout, determiner: Candidate, noun: Candidate) -> None:
+    key = determiner.key + noun.key
+    by_ending_only = noun.last not in layout.types and "p" not in layout.letters_of(noun)
+    if key in PRONOUNS and PRONOUNS[key].animacy != "human":  # 이 곳, 그 해
+        respell(noun, pronoun_spelling(key))
+    elif noun.kind == "nominal" or noun.key in NOUNS or (noun.kind == "name" and by_ending_only):
+        noun.kind, noun.determiner, noun.name = "determiner", determiner.key, ""
     else:
         return
     noun.first, noun.modifier = determiner.first, determiner.modifier
 
 
+def _is_edition(number: Candidate, noun: Candidate) -> bool:
+    """2024 한들컵 and 제3회 대회; but the 2024년 of 2024년 삼성전자 is only a date."""
+    if number.type not in ("DT", "QT") or not _EDITION.fullmatch(number.key):
+        return False
+    if noun.semantic_class in _HAS_EDITIONS:
+        return noun.kind == "name" or not noun.generic or "년" not in number.key
+    return (
+        noun.kind == "name"
+        and noun.type != "PS"
+        and number.key[-1] not in "년도대"
+        and noun.key not in PLACES
+    )
+
+
 def _qualify_name(previous: Candidate, name: Candidate) -> None:
     """A name takes in its edition or its province, and the earlier words of a foreign name."""
-    if (
-        previous.type in ("DT", "QT")
-        and name.semantic_class in _HAS_EDITIONS
-        and _EDITION.fullmatch(previous.key)
-    ):
+    if _is_edition(previous, name):
         _absorb(previous, name)
     elif previous.type == "LC" or previous.key in PLACES:
         if name.type != "PS":
@@ -137,11 +153,13 @@ def _qualify_name(previous: Candidate, name: Candidate) -> None:
         if in_province and name.type in ("LC", None) and name.semantic_class in ("region", ""):
             name.first, name.modifier = previous.first, previous.modifier
             name.type, name.animacy, name.semantic_class = "LC", "place", "region"
-    elif previous.kind == "name" and not previous.type and not previous.semantic_class and not previous.title:
+    elif previous.kind == "name" and not (previous.type or previous.semantic_class or previous.title):
         if name.type is None or (name.type == "PS" and not name.surname):
             _absorb(previous, name)
     else:
         name.modifier = "noun"
+        if previous.key in WORDS["class_noun"] and not name.semantic_class:  # 영화 ○○
+            name.semantic_class = previous.semantic_class
 
 
 def _absorb(previous: Candidate, name: Candidate) -> None:
@@ -151,49 +169,52 @@ def _absorb(previous: Candidate, name: Candidate) -> None:
     previous.kind = STOP
 
 
+def _add_model_number(name: Candidate, number: Candidate) -> None:
+    """누리폰 7 is one name."""
+    for field in ("kind", "type", "semantic_class", "number", "person", "animacy", "generic", "head_first"):
+        setattr(number, field, getattr(name, field))
+    _absorb(name, number)
+    number.head = number.key
+
+
 def _extend_compound(layout: Layout, run: list[Candidate], noun: Candidate) -> None:
     """A common noun takes in the nouns before it that the tree attaches to it."""
     previous = run[-1]
-    head_word = layout.document.words.heads[previous.word]
-    if previous.type == "QT" or previous.type == "DT":
-        if noun.semantic_class in _HAS_EDITIONS and _EDITION.fullmatch(previous.key):
-            noun.first, noun.key, noun.generic = previous.first, previous.key + noun.key, False
-        elif previous.type == "QT":
-            noun.modifier = "quantifier"
+    if previous.type in ("QT", "DT", "TI") and not _is_edition(previous, noun):
+        noun.modifier = "quantifier" if previous.type == "QT" else ""
+    elif previous.kind == STOP:
+        noun.modifier = _MODIFIER_BEFORE.get(layout.tag_letters[previous.last], "")
+    elif previous.kind in ("pronoun", "interrogative") or previous.type == "PS":
+        noun.modifier = "genitive"
+    elif previous.animacy == "time" and previous.type is None:
         return
-    if previous.kind in (STOP, "pronoun", "interrogative") or previous.animacy == "time":
-        noun.modifier = {
-            "pronoun": "genitive",
-            STOP: _MODIFIER_BEFORE.get(layout.tag_letters[previous.last], ""),
-        }.get(previous.kind, "")
-        return
-    if len(run) >= MAX_COMPOUND_WORDS or head_word > noun.word + 2 or previous.type == "PS":
+    elif len(run) >= MAX_COMPOUND_WORDS or layout.document.words.heads[previous.word] > noun.word + 2:
         noun.modifier = "noun"
-        return
-    noun.first, noun.key, noun.generic = previous.first, previous.key + noun.key, False
-    noun.modifier = previous.modifier
-    noun.location = usual_place(previous.key) if previous.type == "LC" else previous.location
-    if previous.kind == "determiner":
-        noun.kind, noun.determiner = "determiner", previous.determiner
-    elif previous.kind == "name" and noun.semantic_class in _NAMED_AFTER and noun.number != "plural":
-        if previous.semantic_class != "country" or noun.semantic_class in ("incident", "country"):
+    else:
+        noun.first, noun.key, noun.generic = previous.first, previous.key + noun.key, False
+        noun.modifier = previous.modifier
+        noun.location = usual_place(previous.key) if previous.type == "LC" else previous.location
+        if previous.kind == "determiner":
+            noun.kind, noun.determiner = "determiner", previous.determiner
+        elif previous.kind == "name" and noun.semantic_class in _NAMED_AFTER and noun.number != "plural":
             make_name(layout, noun)
 
 
-_NAMED_AFTER = frozenset({"incident", "country", "nature", "school", "prize"})
-
-
-def _promote(layout: Layout, noun: Candidate) -> None:
-    """What a noun's particle or sign says about it: ㈜ marks a company, and 에게 a person."""
-    forms = layout.document.morphemes.forms
-    if layout.tag_letters[noun.head_first - 1] in "uU" and forms[noun.head_first - 1] == "㈜":
+def _read_context(layout: Layout, noun: Candidate) -> None:
+    """What a noun's sign, role or verb says about it: ㈜ marks a company, and 개최하다 an event."""
+    document = layout.document
+    if (
+        layout.tag_letters[noun.head_first - 1] in "uU"
+        and document.morphemes.forms[noun.head_first - 1] == "㈜"
+    ):
         make_name(layout, noun, "OG")
-    elif noun.role in ("topic", "subject"):
-        if (
-            noun.last > noun.head_first == noun.first
-            and noun.type is None
-            and is_named_by_ending(noun.key, "subject")
-        ):
+    elif noun.kind == "nominal" and noun.role in SUBJECT_ROLES and noun.last > noun.head_first == noun.first:
+        if is_named_by_ending(noun.key, "subject"):
             make_name(layout, noun)
-    elif noun.role == "dative" and noun.animacy is None:
-        noun.animacy = ANIMACY_OF_CLASS["person"]
+    if not noun.semantic_class and noun.role != "compound" and len(noun.key) > 2:
+        verb = document.words.heads[noun.word]
+        found = (
+            _CLASS_OF_VERB.get(document.morphemes.forms[document.words.bounds[verb]]) if verb > 0 else None
+        )
+        if found == "facility" or (found and noun.role == "object"):
+            noun.semantic_class, noun.animacy = found, ANIMACY_OF_CLASS[found]

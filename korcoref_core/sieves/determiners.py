@@ -1,6 +1,6 @@
 """Sieves for determiner phrases: 이 회사, 이번 축제, 해당 법률."""
 
-from korcoref_core.candidate import Candidate
+from korcoref_core.candidate import SUBJECT_ROLES, Candidate
 from korcoref_core.lexicon import NOUNS, ORGANIZATION_CLASSES, PLACE_CLASSES, TYPE_OF_CLASS, WORDS
 from korcoref_core.sieves.resolution import MAX_TRIES, Resolution
 from korcoref_core.sieves.salience import link_best, looking_back, salience
@@ -12,6 +12,7 @@ _CLASS_SENTENCES = 4
 _SAME_CLASS = 60
 _LIKELY_CLASS = 0
 _UNCLASSED_NAME = -50
+_UNKNOWN_WORD = -120
 _ALSO_CALLED = {
     "agency": ORGANIZATION_CLASSES,
     "organization": ORGANIZATION_CLASSES,
@@ -54,22 +55,29 @@ def _ends_in_noun(candidate: Candidate) -> bool:
 
 def _fits_head(resolution: Resolution, index: int, other: int) -> bool:
     later, earlier = resolution.candidates[index], resolution.candidates[other]
-    if (later.number == "plural") != (earlier.number == "plural") or (
-        earlier.role == "compound" and earlier.generic
-    ):
+    if (later.number == "plural") != (earlier.number == "plural"):
         return False
-    if (
-        later.determiner in _DOCUMENT_WIDE
-        or later.semantic_class not in TYPE_OF_CLASS
-        or earlier.kind == "name"
-    ):
+    if earlier.role == "compound" and earlier.generic:
+        return False
+    if earlier.kind == "name" or not _is_class_noun(later) or later.animacy == "human":
         return True
-    # After a new company's name, 이 회사 no longer continues the last 이 회사.
+    # A name of the class comes before a bare noun, and a new subject ends the last 이 회사.
+    bare = earlier.kind == "nominal" and (earlier.generic or earlier.role in ("predicate", "compound"))
     return not any(
-        between > other and _class_score(later, resolution.candidates[between]) is not None
-        for between in looking_back(resolution, index, _CLASS_SENTENCES)
-        if resolution.candidates[between].role in ("topic", "subject")
+        bare or (rival > other and later.determiner not in _DOCUMENT_WIDE)
+        for rival in looking_back(resolution, index, _CLASS_SENTENCES)
+        if _is_rival(later, resolution.candidates[rival]) and not resolution.same(rival, other)
     )
+
+
+def _is_rival(phrase: Candidate, name: Candidate) -> bool:
+    fit = _class_score(phrase, name) if name.kind == "name" else None
+    return fit == _SAME_CLASS or (fit is not None and name.role in SUBJECT_ROLES)
+
+
+def _is_class_noun(phrase: Candidate) -> bool:
+    listed = phrase.head in WORDS["class_noun"] or NOUNS.get(phrase.head) in ORGANIZATION_CLASSES
+    return listed and phrase.key == phrase.head
 
 
 def _head_score(resolution: Resolution, index: int, other: int) -> float:
@@ -80,45 +88,52 @@ def _head_score(resolution: Resolution, index: int, other: int) -> float:
 def determiner_class(resolution: Resolution) -> None:
     """A determiner phrase, and an earlier mention of its semantic class: 라온결바이오 … 이 회사."""
     candidates = resolution.candidates
-    for index in resolution.of_kind["determiner"]:
-        candidate = candidates[index]
-        if candidate.key != candidate.head or candidate.head not in WORDS["class_noun"]:
-            continue
-        if resolution.partition.fact(index, "named") or (
-            resolution.resolved[index] and candidate.animacy == "human"
-        ):
-            continue
-        wide = candidate.determiner in _DOCUMENT_WIDE
-        scored = [
-            (salience(resolution, index, other) + fit, other)
-            for other in looking_back(
-                resolution, index, 20 if wide else _CLASS_SENTENCES, 200 if wide else 80
-            )
-            if (fit := _class_score(candidate, candidates[other])) is not None
-        ]
-        link_best(resolution, index, scored)
+    for index in resolution.unresolved("determiner"):
+        phrase = candidates[index]
+        if _is_class_noun(phrase):
+            reach = (20, 200) if phrase.determiner in _DOCUMENT_WIDE else (_CLASS_SENTENCES, 80)
+            scored = [
+                (salience(resolution, index, other) + fit, other)
+                for other in looking_back(resolution, index, *reach)
+                if (fit := _class_score(phrase, candidates[other])) is not None
+            ]
+            link_best(resolution, index, scored)
 
 
 def _class_score(phrase: Candidate, earlier: Candidate) -> int | None:
     """How well an earlier mention suits a class noun; None if it does not."""
-    wanted, found = phrase.semantic_class, earlier.semantic_class
     if phrase.animacy == "human":
-        return (
-            _LIKELY_CLASS
-            if earlier.animacy == "human" and earlier.person == 3 and earlier.kind != "pronoun"
-            else None
-        )
-    if earlier.kind != "name":
-        specific = (
-            earlier.kind == "determiner" or not earlier.generic or wanted in ("animal", "plant", "disease")
-        )
-        return _UNCLASSED_NAME if found == wanted and specific and wanted not in TYPE_OF_CLASS else None
+        named = earlier.animacy == "human" and earlier.person == 3 and earlier.kind != "pronoun"
+        return _LIKELY_CLASS if named else None
+    if earlier.kind == "name":
+        return _name_score(phrase.semantic_class, earlier)
+    same_class = earlier.semantic_class == phrase.semantic_class
+    broad = phrase.head in WORDS["broad_noun"]
+    if earlier.kind == "determiner":
+        either_broad = broad or earlier.head in WORDS["broad_noun"]
+        return _LIKELY_CLASS if same_class and either_broad and _is_class_noun(earlier) else None
+    if (
+        earlier.generic
+        or earlier.type
+        or earlier.role in ("compound", "predicate")
+        or earlier.number == "plural"
+    ):
+        return None
+    if not earlier.semantic_class and phrase.semantic_class == "company":  # a name read as a noun: 온새미가
+        one_word = earlier.first == earlier.head_first and len(earlier.key) > 2
+        return _UNKNOWN_WORD if one_word and earlier.role in SUBJECT_ROLES else None
+    return _UNCLASSED_NAME if same_class and (broad or phrase.semantic_class == "event") else None
+
+
+def _name_score(wanted: str, name: Candidate) -> int | None:
+    found = name.semantic_class
     if found == wanted:
         return _SAME_CLASS
     if found in _ALSO_CALLED.get(wanted, ()) and found != "country":
         return _LIKELY_CLASS
-    if found or earlier.type == "PS":
-        return None
-    if earlier.type is None:
+    if not found and name.type is None:
         return _UNCLASSED_NAME
-    return _LIKELY_CLASS if earlier.type == TYPE_OF_CLASS.get(wanted) else None
+    if not found and name.type == TYPE_OF_CLASS.get(wanted):
+        return _LIKELY_CLASS
+    mistyped = not found or (name.type == "PS" and not name.title)  # as the encoder does to rare names
+    return _UNKNOWN_WORD if mistyped and wanted == "company" and name.role in SUBJECT_ROLES else None

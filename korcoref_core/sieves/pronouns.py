@@ -8,6 +8,7 @@ _PEOPLE_KEPT = 12
 _PERSON_SENTENCES = 25
 _THING_SENTENCES = 1
 _PLACE_SENTENCES = 3
+_CONFIDENCE = frozenset({"있", "없", "넘치"})  # 자신이 있다
 
 
 def _pronouns(resolution: Resolution, semantic_class: str) -> list[int]:
@@ -29,14 +30,20 @@ def speaker(resolution: Resolution) -> None:
         referent = pronoun.speaker if pronoun.person == 1 else pronoun.addressee
         if voice in latest:
             resolution.link(index, latest[voice])
-        elif referent >= 0 and pronoun.number == "singular":
+        elif referent not in (-1, index) and pronoun.number == "singular":
             resolution.link(index, referent)
         latest[voice] = index
 
 
 def reflexive(resolution: Resolution) -> None:
     """자신 is the subject of its sentence: 하 의원은 자신의 블로그에."""
-    _link_to_subject(resolution, _pronouns(resolution, "reflexive"))
+    forms = resolution.document.morphemes.forms
+    selves = []
+    for index in _pronouns(resolution, "reflexive"):
+        pronoun = resolution.candidates[index]
+        if _CONFIDENCE.isdisjoint(forms[pronoun.last + 1 : pronoun.last + 3]):
+            selves.append(index)
+    _link_to_subject(resolution, selves)
 
 
 def interrogative(resolution: Resolution) -> None:
@@ -108,20 +115,28 @@ def demonstrative(resolution: Resolution) -> None:
         pronoun = candidates[index]
         if pronoun.animacy == "thing" or pronoun.quotation >= 0:
             continue
-        scored = []
-        for other in looking_back(resolution, index, _PLACE_SENTENCES):
-            earlier = candidates[other]
-            if pronoun.animacy == "time":
-                if _names_time(pronoun, earlier):
-                    scored.append((float(other), other))
-            elif earlier.kind == "name" and (earlier.animacy in ("place", None) or earlier.type == "OG"):
-                fit = 0 if earlier.animacy == "place" else -90
-                nearness = -3.0 * (index - other) - 30 * (pronoun.sentence - earlier.sentence)
-                scored.append((fit + nearness - 40 * (earlier.role in ("genitive", "compound")), other))
-            elif earlier.kind == "pronoun" and earlier.animacy == "place":
-                scored.append((-30.0 * (pronoun.sentence - earlier.sentence), other))
-        if pronoun.key[-1] != "기" or pronoun.role == "adverbial":
+        earlier = looking_back(resolution, index, _PLACE_SENTENCES)
+        if pronoun.animacy == "time":
+            resolution.link_first(
+                index, (other for other in earlier if _names_time(pronoun, candidates[other]))
+            )
+        elif pronoun.key + resolution.form_after(index) != "여기에":  # "in addition"
+            scored = [
+                (fit - 3 * (index - other) - 30 * (pronoun.sentence - candidates[other].sentence), other)
+                for other in earlier
+                if (fit := _place_score(candidates[other])) is not None
+            ]
             link_best(resolution, index, scored)
+
+
+def _place_score(earlier: Candidate) -> float | None:
+    if earlier.animacy == "place" and not earlier.generic:
+        fit = -20.0 if earlier.kind == "nominal" else 0.0
+    elif earlier.kind == "name" and (earlier.type == "OG" or not earlier.animacy):
+        fit = -90.0
+    else:
+        return None
+    return fit - 40 * (earlier.role in ("genitive", "compound")) - 80 * earlier.bracketed
 
 
 def _names_time(pronoun: Candidate, earlier: Candidate) -> bool:

@@ -23,10 +23,17 @@ class Resolution:
         for index, candidate in enumerate(self.candidates):
             self.of_kind[candidate.kind].append(index)
 
+    def form_after(self, index: int) -> str:
+        after = self.candidates[index].last + 1
+        return "".join(self.document.morphemes.forms[after : after + 1])
+
+    def same(self, i: int, j: int) -> bool:
+        return self.partition.find(i) == self.partition.find(j)
+
     def link(self, anaphor: int, antecedent: int, *, renaming: bool = False) -> bool:
         """Makes the two one entity, unless that is impossible. Returns whether they now are."""
         partition = self.partition
-        if partition.find(anaphor) == partition.find(antecedent):
+        if self.same(anaphor, antecedent):
             return anaphor != antecedent
         if not partition.can_merge(anaphor, antecedent, renaming=renaming):
             return False

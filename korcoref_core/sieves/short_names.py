@@ -1,7 +1,7 @@
 """Sieves for the short forms of names."""
 
 from korcoref_core.candidate import Candidate
-from korcoref_core.lexicon import NOUNS, ORGANIZATION_CLASSES, PLACES, WORDS, listed_ending
+from korcoref_core.lexicon import NOUNS, ORGANIZATION_CLASSES, PLACES, WORDS, office_of
 from korcoref_core.names import initials, is_subsequence, is_surname_only, surname_of
 from korcoref_core.sieves.resolution import MAX_TRIES, Resolution
 
@@ -16,52 +16,31 @@ def surname_title(resolution: Resolution) -> None:
     waiting: list[int] = []  # before any full name, as in a headline
     for index in resolution.of_kind["name"]:
         candidate = resolution.candidates[index]
-        if candidate.type != "PS":
+        if candidate.type != "PS" or not candidate.surname:
             continue
-        surnames = _surnames(candidate)
-        title = _office(candidate.title)
+        title = office_of(candidate.title)
         if is_surname_only(candidate.name):
             holders = by_title.get((candidate.surname, title), [])
             namesakes = by_surname.get(candidate.surname, [])[-MAX_TRIES:]
             free = [other for other in namesakes if _could_hold(resolution.candidates[other], title)]
             if not (resolution.link_latest(index, holders) or resolution.link_latest(index, free)):
                 waiting.append(index)
-        for surname in surnames:
-            by_title.setdefault((surname, title), []).append(index)
-            if not is_surname_only(candidate.name):
-                by_surname.setdefault(surname, []).append(index)
+        else:
+            by_surname.setdefault(candidate.surname, []).append(index)
+        by_title.setdefault((candidate.surname, title), []).append(index)
     for index in waiting:
         candidate = resolution.candidates[index]
-        holders = by_title[candidate.surname, _office(candidate.title)][:MAX_TRIES]
+        holders = by_title[candidate.surname, office_of(candidate.title)][:MAX_TRIES]
         full = (other for other in holders if not is_surname_only(resolution.candidates[other].name))
         if candidate.sentence < 3:
             resolution.link_first(index, full)
 
 
-def _surnames(person: Candidate) -> list[str]:
-    return [person.surname] if person.surname else []
-
-
-def _office(title: str) -> str:
-    """The part of a title that its short form keeps: 장관 of 국방장관, 대표 of 대표이사."""
-    return _SHORT_TITLES.get(office := listed_ending(title, "") or title, office)
-
-
-_SHORT_TITLES = {"대표이사": "대표", "도지사": "지사", "후보자": "후보", "구청장": "청장", "당선자": "당선인",
-                 "선임연구원": "연구원", "책임연구원": "연구원", "수석연구원": "연구원", "연구위원": "위원",
-                 "참모총장": "총장", "협회장": "회장", "센터장": "센터장"}  # fmt: skip
-
-
 def _could_hold(person: Candidate, title: str) -> bool:
-    """Whether a person, as named, may later be called by this other title."""
+    """Whether a person may later be called by this other title: 김도하 씨 may be 김 교수, but not 김 판사 too."""
     own = person.title
-    return (
-        not own
-        or not title
-        or (title in WORDS["courtesy"]) != (own in WORDS["courtesy"])
-        or title[-1] == own[-1] == "장"
-        and title in own
-    )
+    courtesy = WORDS["courtesy"]
+    return not own or not title or (title in courtesy) != (own in courtesy) or title in own
 
 
 def partial_name(resolution: Resolution) -> None:
@@ -76,7 +55,7 @@ def partial_name(resolution: Resolution) -> None:
         candidate = candidates[index]
         key = candidate.name.replace(" ", "") or candidate.key
         for other in (owners.get(key) or owners.get(key.removesuffix("이"), []))[:MAX_TRIES]:
-            personal = candidate.type == "PS" or candidates[other].type == "PS"
+            personal = "human" in (candidate.animacy, candidates[other].animacy)
             if other != index and personal and resolution.link(index, other, renaming=True):
                 break
 
@@ -95,7 +74,7 @@ def _parts(person: Candidate) -> list[str]:
         return [part for part in dict.fromkeys(parts) if len(part) > 1 and person.type in ("PS", None)]
     surname = surname_of(name) if len(name) > 2 else ""
     parts = [name[len(surname) :]] if surname and len(name) - len(surname) > 1 else []
-    return [*parts, name] if person.type == "PS" and len(name) > 1 else parts
+    return [*parts, name] if person.name and len(name) > 1 else parts
 
 
 def acronym(resolution: Resolution) -> None:
@@ -122,7 +101,7 @@ def acronym(resolution: Resolution) -> None:
             resolution.link_first(index, by_start.get(key, ())[:MAX_TRIES])
         elif key[0] in by_start and key not in PLACES and key not in NOUNS and _may_be_acronym(candidate):
             for other in by_start[key[0]][: 4 * MAX_TRIES]:
-                if _abbreviates(resolution, candidate, candidates[other]) and resolution.link(
+                if _abbreviates(candidate, candidates[other]) and resolution.link(
                     index, other, renaming=True
                 ):
                     break
@@ -138,8 +117,8 @@ def _stems(name: str) -> list[str]:
     return [name, name[2:]] if name.startswith(_SYLLABLES_LOST_IN_FRONT) and len(name) > 5 else [name]
 
 
-def _abbreviates(resolution: Resolution, short: Candidate, long: Candidate) -> bool:
-    key, name = short.key, long.key
+def _abbreviates(short: Candidate, long: Candidate) -> bool:
+    key, name = short.key.replace("련", "연"), long.key.replace("련", "연")  # 전경련
     if len(key) >= len(name) or not any(
         stem[0] == key[0] and is_subsequence(key, stem) for stem in _stems(name)
     ):

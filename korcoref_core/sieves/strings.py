@@ -1,6 +1,6 @@
 """Sieves for mentions that are spelt alike."""
 
-from korcoref_core.lexicon import PLACES
+from korcoref_core.lexicon import PLACES, WORDS
 from korcoref_core.names import is_surname_only, place_parts
 from korcoref_core.sieves.resolution import Resolution
 
@@ -8,21 +8,11 @@ from korcoref_core.sieves.resolution import Resolution
 def exact_name(resolution: Resolution) -> None:
     """The same name again, whatever its title or tags: 한도윤 장관 … 한도윤."""
     candidates = resolution.candidates
-    names = {candidates[index].name.replace(" ", "") for index in resolution.of_kind["name"]}
     earlier: dict[str, list[int]] = {}
-    for index, candidate in enumerate(candidates):
-        if candidate.kind == "name":
-            key = candidate.name.replace(" ", "")
-            if (
-                candidate.type == "PS"
-                and candidate.surname == key[0]
-                and len(key) < 3
-                and is_surname_only(key)
-            ):
-                continue
-        elif candidate.kind == "nominal" and candidate.key in names and not candidate.generic:
-            key = candidate.key
-        else:
+    for index in resolution.of_kind["name"]:
+        candidate = candidates[index]
+        key = candidate.name.replace(" ", "")
+        if candidate.title and is_surname_only(key):
             continue
         if key in earlier:
             resolution.link_latest(index, earlier[key])
@@ -53,7 +43,7 @@ def exact_string(resolution: Resolution) -> None:
         candidate = resolution.candidates[index]
         if candidate.generic and candidate.animacy != "human" or candidate.modifier == "quantifier":
             continue
-        if candidate.role == "compound":
+        if candidate.role == "compound" or candidate.key in WORDS["anyone"]:
             continue
         if candidate.key in earlier:
             resolution.link_latest(index, earlier[candidate.key])
