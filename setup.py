@@ -32,17 +32,19 @@ setup(
         "fsspec>=2025.1",
         # The shipped networks learnt this Kiwi model's segmentation.
         "kiwipiepy>=0.24,<0.25",
+        "mwparserfromhell>=0.7",
         "numpy>=2",
         "pyarrow>=17",
         "safetensors>=0.4",
         "scipy>=1.13",
-        "torch>=2.6",
+        "torch>=2.9",
+        "threadpoolctl>=3.5",
         "tqdm>=4.66",
     ],
     extras_require={
         "s3": ["s3fs"],
         "gcp": ["apache-beam[gcp]", "gcsfs"],
-        "dev": ["mypy", "pytest", "ruff"],
+        "dev": ["duckdb", "pandas", "s3fs", "mypy", "pytest", "ruff"],
     },
     entry_points={"console_scripts": ["korcoref = korcoref_pipelines.cli:main"]},
 )

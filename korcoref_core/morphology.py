@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -83,6 +84,16 @@ def add_morphemes(document: Document, *, sentence_per_line: bool = False) -> Non
     document.morphemes = morphemes
     document.words = Words([*word_bounds, len(forms)], sentence_of)
     document.sentence_bounds = [*sentence_bounds, word + 1]
+
+
+def morpheme_span(document: Document, start: int, end: int) -> tuple[int, int] | None:
+    """The first and last morphemes that a span of the user's text touches, if any."""
+    start, end = document.clean.clean_span(start, end)
+    starts, ends = document.morphemes.starts, document.morphemes.ends
+    first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
+    while last > first and starts[last] < ends[last - 1] == ends[last]:  # 난 is 나 and a particle
+        last -= 1
+    return (first, last) if first <= last else None
 
 
 def _may_open(piece: str, start: int) -> bool:

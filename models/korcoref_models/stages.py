@@ -40,6 +40,18 @@ def _clean(settings: Settings) -> Step:
     return _each(add_clean_text)
 
 
+def _space(settings: Settings) -> Step:
+    from korcoref_models.spacing.spacer import Spacer
+
+    return Spacer.load(settings.model, "cpu", settings.spacing)
+
+
+def _parse(settings: Settings) -> Step:
+    from korcoref_models.stack_pointer.parser import StackPointerParser
+
+    return StackPointerParser.load(settings.model, settings.device, settings.parser)
+
+
 def _encode(settings: Settings) -> Step:
     from korcoref_models.analysis.analyzer import Analyzer
 
@@ -66,14 +78,17 @@ def _entities(settings: Settings) -> Step:
 
 def stages_for(settings: Settings) -> list[Stage]:
     """The stages in order. Nothing is loaded until one runs."""
-    return [
-        Stage("clean", _clean, on_gpu_workers=False),
-        Stage("morphemes", lambda settings: _each(add_morphemes), on_gpu_workers=False),
-        Stage("encode", _encode),
-        Stage("rule_mentions", _rule_mentions),
-        Stage("sieves", _sieves),
-        Stage("entities", _entities),
+    wanted = [
+        (True, Stage("clean", _clean, on_gpu_workers=False)),
+        (settings.spacing != "off", Stage("space", _space, on_gpu_workers=False)),
+        (True, Stage("morphemes", lambda settings: _each(add_morphemes), on_gpu_workers=False)),
+        (True, Stage("encode", _encode)),
+        (settings.parser != "biaffine", Stage("parse", _parse)),
+        (True, Stage("rule_mentions", _rule_mentions)),
+        (True, Stage("sieves", _sieves)),
+        (True, Stage("entities", _entities)),
     ]
+    return [stage for needed, stage in wanted if needed]
 
 
 @cache

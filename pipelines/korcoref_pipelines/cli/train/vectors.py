@@ -11,6 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
+    from korcoref_models.model_folder import complete_folder
     from korcoref_models.training.vectors import extract_vectors
 
     extract_vectors(args.dimensions, args.seed).save(args.output)
+    complete_folder(args.output, args.model)

@@ -1,0 +1,5 @@
+import sys
+
+from korcoref_pipelines.cli import main
+
+sys.exit(main())
