@@ -136,7 +136,7 @@ def _lines(document: LabelledDocument, number: int, spans: Sequence[Span]) -> It
 
 
 def _brackets(document: LabelledDocument, number: int) -> dict[int, str]:
-    """The Entity value of each token: what closes there, innermost first, then what opens, outermost first."""
+    """The Entity value of each token: what closes, innermost first, then what opens, outermost first."""
     mentions = [
         (document.token_range(span), f"d{number}e{entity}")
         for entity, cluster in enumerate(partition(document.clusters), 1)

@@ -8,13 +8,14 @@ from korcoref_core.cleaning import clean
 from korcoref_core.document import Document
 from korcoref_core.labelled.document import LabelledDocument, Span
 from korcoref_core.morphology import add_morphemes
+from korcoref_core.particles import PARTICLE
 
 _HANGUL = re.compile("[가-힣\u1100-\u11ff]")
 # Particles, the copula, 하다 and 되다 after a noun; then what may follow those.
 _OPENS_TAIL = ("J", "VCP", "XSV", "XSA")
 _IN_TAIL = (*_OPENS_TAIL, "E", "SF", "SP", "SSO")
-_PARTICLE = "[이가은는을를의와과에]|에서|에게|으?로"
-_GLUED = re.compile(f"(..+?)({_PARTICLE})")
+
+_GLUED = re.compile(f"(..+?)({PARTICLE})")
 
 
 def without_particles(labelled: LabelledDocument) -> LabelledDocument:
@@ -48,7 +49,7 @@ def _stripped(document: Document, span: Span) -> Span:
         and (glued := _GLUED.fullmatch(word))
         and not text[end : end + 1].isalnum()
         and not _is_inflected(text, word, _follower(word[-1]))
-        and _is_inflected(text, glued[1], f"(?!{glued[2]})(?:{_PARTICLE})")
+        and _is_inflected(text, glued[1], f"(?!{glued[2]})(?:{PARTICLE})")
     ):
         cut -= len(glued[2])
     return span if cut == end else (span[0], document.clean.original_span(start, cut)[1])
@@ -56,7 +57,7 @@ def _stripped(document: Document, span: Span) -> Span:
 
 def _follower(syllable: str) -> str:
     """The particles that cannot follow this syllable if it is a particle itself."""
-    return _PARTICLE if syllable in "이가은는을를의도" else "[이가을를에]|에서|에게"
+    return PARTICLE if syllable in "이가은는을를의도" else "[이가을를에]|에서|에게"
 
 
 def _is_inflected(text: str, noun: str, particle: str) -> bool:

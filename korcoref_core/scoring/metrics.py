@@ -47,7 +47,7 @@ def _one_side(overlaps: list[tuple[int, int, int]], sizes: list[int]) -> dict[st
 
 
 def _best_pairing(similarity: Pairs) -> float:
-    """The best total of a one-to-one pairing. Each connected group is solved alone, to keep matrices small."""
+    """The best total of a one-to-one pairing. Connected groups are solved apart, to keep matrices small."""
     from scipy.cluster.hierarchy import DisjointSet  # slow to import
     from scipy.optimize import linear_sum_assignment
 

@@ -1,7 +1,12 @@
 """Finds input files and streams their records. Imports neither Beam nor torch."""
 
-from korcoref_pipelines.readers.options import ReadOptions, add_read_options, read_options_from
-from korcoref_pipelines.readers.reading import read_source
+from korcoref_pipelines.readers.options import (
+    ReadOptions,
+    add_read_options,
+    add_text_options,
+    read_options_from,
+)
+from korcoref_pipelines.readers.reading import read_source, read_text
 from korcoref_pipelines.readers.records import Record, Rejected
 from korcoref_pipelines.readers.sources import Source, find_sources
 
@@ -11,7 +16,9 @@ __all__ = [
     "Rejected",
     "Source",
     "add_read_options",
+    "add_text_options",
     "find_sources",
     "read_options_from",
     "read_source",
+    "read_text",
 ]

@@ -29,15 +29,22 @@ class ReadOptions:
 
     @property
     def max_record_length(self) -> int:
-        """Of a record as it stands in its file: JSON may spend six characters on one, and has other fields."""
+        """Of a record as written: JSON may spend six characters on one, and has other fields."""
         return 6 * self.max_characters + 1_000_000
 
 
-def add_encoding_option(parser: argparse.ArgumentParser) -> None:
+def add_text_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoding",
         default=ReadOptions.encoding,
         help="of the input, such as cp949 or utf-16; never guessed (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--max-characters",
+        default=ReadOptions.max_characters,
+        type=int,
+        metavar="N",
+        help="a longer text is rejected (default: %(default)s)",
     )
 
 
@@ -45,7 +52,7 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--text-field", default=ReadOptions.text_field, metavar="NAME", help="(default: %(default)s)")
     add("--id-field", metavar="NAME", help="(default: id, or else the file name and record number)")
-    add_encoding_option(parser)
+    add_text_options(parser)
     add(
         "--keep-columns",
         default=(),
@@ -54,13 +61,6 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
         help="fields of yours to copy into the documents table, as strings",
     )
     add("--input-format", choices=FORMATS, help="of every input (default: by each file's extension)")
-    add(
-        "--max-characters",
-        default=ReadOptions.max_characters,
-        type=int,
-        metavar="N",
-        help="a longer text is rejected (default: %(default)s)",
-    )
 
 
 def read_options_from(args: argparse.Namespace) -> ReadOptions:

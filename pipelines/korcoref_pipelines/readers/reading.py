@@ -3,9 +3,10 @@
 import gzip
 import lzma
 import posixpath
+import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import BinaryIO
 
 import fsspec
@@ -44,13 +45,27 @@ def read_source(uri: str, options: ReadOptions) -> Iterator[Record | Rejected]:
     except Exception as error:
         if not _is_in_content(error, uri):
             raise
-        cause = wrong_encoding(options.encoding) if isinstance(error, UnicodeError) else str(error)
         extent = "the rest of the file" if number else "the file"
-        yield Rejected(number + 1, None, storable(f"cannot read {extent}: {cause}"))
+        yield Rejected(number + 1, None, storable(f"cannot read {extent}: {_cause(error, options)}"))
+
+
+def read_text(path: str, options: ReadOptions) -> str:
+    """One whole text, from a file, a URL, or standard input for "-"."""
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else _opened(path) as file:
+            return whole_text(file, options)
+    except Exception as error:
+        if not _is_in_content(error, path):
+            raise
+        raise InputError(f"{'standard input' if path == '-' else path}: {_cause(error, options)}") from error
+
+
+def _cause(error: Exception, options: ReadOptions) -> str:
+    return wrong_encoding(options.encoding) if isinstance(error, UnicodeError) else str(error)
 
 
 @contextmanager
-def opened(uri: str) -> Iterator[BinaryIO]:
+def _opened(uri: str) -> Iterator[BinaryIO]:
     """The decompressed bytes of a file. Its name is never taken as a pattern."""
     filesystem, path = fsspec.url_to_fs(uri)
     compression = _COMPRESSIONS.get(posixpath.splitext(path.lower())[1])
@@ -69,7 +84,7 @@ def _records(uri: str, name: str, options: ReadOptions) -> Iterator[Record | Rej
         raise InputError(
             f"its extension is none of {' '.join(_EXTENSIONS)}: leave it out, or give --input-format"
         )
-    with opened(uri) as file:
+    with _opened(uri) as file:
         if kind == "text":
             yield Record(1, storable(name), whole_text(file, options), dict.fromkeys(options.keep_columns))
         else:

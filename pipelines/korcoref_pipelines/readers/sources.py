@@ -11,7 +11,6 @@ from fsspec.implementations.local import LocalFileSystem
 
 from korcoref_core.errors import UsageError
 from korcoref_pipelines.readers.reading import format_of
-from korcoref_pipelines.readers.records import storable
 
 Info = dict[str, Any]
 
@@ -45,8 +44,6 @@ def find_sources(inputs: Iterable[object], exclude: object = None) -> list[Sourc
             if identity.startswith(excluded):
                 continue
             uri = filesystem.unstrip_protocol(info["name"]) + container
-            if uri != storable(uri):
-                raise UsageError(f"the file name {uri!a} is not UTF-8: rename the file")
             sources.setdefault(identity, Source(uri, info.get("size") or 0, _version(filesystem, info)))
             found = True
         if not found:
