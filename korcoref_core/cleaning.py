@@ -1,4 +1,4 @@
-"""Makes the working copy of a text, in the form that Kiwi reads correctly. There a newline ends a sentence."""
+"""Makes the working copy of a text, in the form that Kiwi reads correctly: a newline ends a sentence."""
 
 import re
 import unicodedata

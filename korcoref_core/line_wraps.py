@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from korcoref_core.clean_text import Edit
 
-MAX_WIDTH = 160
+# Narrower lines are a table's cells, and wider ones are paragraphs.
+WIDTHS = range(12, 161)
 # Wrapping by bytes or by eye leaves lines uneven in characters.
 _FULL_SHARE = 0.8
 _NEARBY = 3000
 
 _SUSPECT_BREAK = re.compile(r"\n(?<![.!?…”’\"'\n]\n)(?!\n)")
 _BULLET = re.compile(
-    r"[□■▪▫◦●◎◇◆▶▷►▸☞※•*#>|=①-⑳➊-➓❍]|([○△▲ㅇ])(?!\1)|[-–—·o] |-[가-힣]|\(?\d{1,2}[.)] (?!\d)|[가나라마바][.)] "
+    r"[□■▪▫◦●◎◇◆▶▷►▸☞※•*#>|=①-⑳➊-➓❍]|([○△▲ㅇ])(?!\1)"
+    r"|[-–—·o] |-[가-힣]|\(?\d{1,2}[.)] (?!\d)|[가나라마바][.)] "
 )
 _FINISHED = re.compile(r"(?:[.!?…。][”’\"')\]」』]*|[”\"]|[었았였했된한있없니이는]다|[어아해에예세네]요)$")
 _SENTENCE_END = re.compile(r"[가-힣)”’\"'][.!?]|다$")
@@ -52,17 +54,17 @@ def _block_edits(text: str, offset: int, written: list[str]) -> Iterator[Edit]:
     for at, (line, following) in enumerate(zip(lines, lines[1:])):
         offset += len(written[at]) + 1
         next_word = following.partition(" ")[0]
-        full = width <= MAX_WIDTH and len(line) + 1 + len(next_word) > _FULL_SHARE * width
+        full = width in WIDTHS and len(line) + 1 + len(next_word) > _FULL_SHARE * width
         if not line or not following or _BULLET.match(following):
             wrapped = False
-        elif by_column or (full and wrapped):
-            wrapped = full
+        elif full and (by_column or wrapped):
+            wrapped = True
         elif not ends_later[at + 1]:
             wrapped = False
         elif _FINISHED.search(line[-8:]):
             wrapped = full and line.count("“") > line.count("”")
         else:
-            goes_on = _GOES_ON.search(line[-4:]) and (full or following[0] not in "“\"‘'「『")
+            goes_on = _GOES_ON.search(line[-4:]) and (wrapped or following[0] not in "“\"‘'「『")
             wrapped = bool(goes_on or _ONLY_AN_ENDING.match(following) or (full and _PROSE.search(line)))
         if wrapped:
             start = offset - 1 - written[at].endswith(" ")

@@ -74,7 +74,7 @@ def to_terminal(text: str, entities: Sequence[Entity], colour: bool = True) -> s
 
 
 def _pieces(text: str, entities: Sequence[Entity]) -> Iterator[str | tuple[Entity, Mention] | None]:
-    """Text, a mention where it opens, and None where the innermost closes. One that crosses another is cut."""
+    """Text, a mention where it opens, and None where the innermost closes. A crossing one is cut."""
     marks = [
         (entity, mention) for entity in entities for mention in entity.mentions if mention.end <= len(text)
     ]
