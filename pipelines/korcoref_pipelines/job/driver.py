@@ -1,0 +1,51 @@
+"""One run from start to end: lock, replay, plan, and hand the graph to a runner."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from korcoref_core.errors import KorcorefError
+from korcoref_pipelines.job.commit import record_idle_run
+from korcoref_pipelines.job.fingerprint import ingredients
+from korcoref_pipelines.job.options import JobOptions
+from korcoref_pipelines.job.planning import plan_run
+from korcoref_pipelines.output.journal import replay
+from korcoref_pipelines.output.lock import locked
+from korcoref_pipelines.output.manifest import METRICS, is_committed, read_manifest
+from korcoref_pipelines.output.store import Store
+from korcoref_pipelines.readers import find_sources
+from korcoref_pipelines.runners.choice import Runner
+
+
+def run_job(
+    inputs: Sequence[str],
+    output: str,
+    options: JobOptions,
+    runner: Runner,
+    *,
+    prune: bool = False,
+    rebuild: bool = False,
+) -> dict[str, Any] | None:
+    """Brings the folder up to date and returns its metrics, or None if the runner only described the job."""
+    folder = Store(output)
+    options.schemas()  # checks the kept columns
+    files = {name: getattr(options.settings, name) for name in ("model", "kb", "dictionary")}
+    # A worker may have another working directory.
+    files = {name: Store(path).url for name, path in files.items() if path not in (None, "none")}
+    options = replace(options, settings=replace(options.settings, **files))
+    runner.check_reach([*inputs, output])
+    sources = find_sources(inputs, exclude=output)
+    fingerprint_of = ingredients(options)
+    with locked(folder):
+        replayed = replay(folder)
+        job, plan = plan_run(folder, sources, options, fingerprint_of, prune=prune, rebuild=rebuild)
+        if plan.groups or plan.dropped or runner.only_describes:
+            plan.save(job)
+            runner.run(job)
+            if runner.only_describes:
+                return None
+            if not is_committed(folder, job.run_id):
+                raise KorcorefError(f"the job ended without a commit: can its workers reach {folder.url}?")
+        elif not replayed and (manifest := read_manifest(folder)):
+            record_idle_run(job, plan, manifest)
+        return folder.read_json(METRICS)

@@ -1,0 +1,1 @@
+"""The output folder: its tables, manifest and commits. Imports no Beam."""

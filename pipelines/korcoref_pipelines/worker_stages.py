@@ -1,0 +1,59 @@
+"""Runs the stages inside a Beam worker."""
+
+import sys
+import threading
+from collections.abc import MutableMapping, Sequence
+from functools import cache
+from typing import cast
+
+from threadpoolctl import threadpool_limits
+
+from korcoref_core.document import Document
+from korcoref_core.errors import KorcorefError
+from korcoref_models.settings import Settings
+from korcoref_models.stages import load_step, run_stages, stages_for
+
+_TRIAL_TEXT = "김민수 교수는 서울에서 강연했다. 그는 내일 떠난다."
+# A runner may give a process several threads, and they share one copy of the models.
+_models_in_use = threading.Lock()
+
+
+def stage_names(settings: Settings, on_gpu_workers: bool | None = None) -> tuple[str, ...]:
+    """All the stages, or one side of the split between CPU and GPU workers."""
+    return tuple(s.name for s in stages_for(settings) if on_gpu_workers in (None, s.on_gpu_workers))
+
+
+def load_stages(names: tuple[str, ...], settings: Settings) -> None:
+    """Loads the stages once per process. What would fail on every document fails here instead."""
+    with _models_in_use:
+        _load(names, settings)
+
+
+@cache
+def _load(names: tuple[str, ...], settings: Settings) -> None:
+    for name in names:
+        try:
+            load_step(name, settings)
+        except KorcorefError:
+            raise
+        except Exception as error:
+            raise KorcorefError(f"cannot load the {name} stage: {type(error).__name__}: {error}") from error
+    # The runner supplies the parallelism, with one worker to a core.
+    threadpool_limits(1)
+    if "torch" in sys.modules:
+        sys.modules["torch"].set_num_threads(1)
+    trial = Document(_TRIAL_TEXT)
+    run_stages(stages_for(settings)[: stage_names(settings).index(names[-1]) + 1], settings, [trial])
+    if trial.failure:
+        raise KorcorefError(f"the {trial.failure.stage} stage cannot run: {trial.failure.reason}")
+
+
+def run_named_stages(
+    names: tuple[str, ...],
+    settings: Settings,
+    documents: Sequence[Document],
+    seconds: MutableMapping[str, float] | None = None,
+) -> None:
+    stages = [stage for stage in stages_for(settings) if stage.name in names]
+    with _models_in_use:
+        run_stages(stages, settings, cast(list[Document], documents), seconds)
