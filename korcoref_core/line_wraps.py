@@ -63,9 +63,11 @@ def _block_edits(text: str, offset: int, written: list[str]) -> Iterator[Edit]:
             wrapped = False
         elif _FINISHED.search(line[-8:]):
             wrapped = full and line.count("“") > line.count("”")
+        elif line.endswith(",") and following[0] in "“\"‘'「『":
+            wrapped = False  # speech on a line of its own
         else:
-            goes_on = _GOES_ON.search(line[-4:]) and (wrapped or following[0] not in "“\"‘'「『")
-            wrapped = bool(goes_on or _ONLY_AN_ENDING.match(following) or (full and _PROSE.search(line)))
+            goes_on = _GOES_ON.search(line[-4:]) or _ONLY_AN_ENDING.match(following)
+            wrapped = bool(goes_on or (full and _PROSE.search(line)))
         if wrapped:
             start = offset - 1 - written[at].endswith(" ")
             end = offset + written[at + 1].startswith(" ")

@@ -8,7 +8,7 @@ from korcoref_core.entities import Entity, Mention
 
 # Pointing at a mention lights its chain by CSS alone, which notebooks allow where they forbid scripts.
 STYLE = """
-.kc-text{white-space:pre-wrap;overflow-wrap:anywhere;line-height:2.05;position:relative}
+.kc-text{white-space:pre-wrap;word-break:keep-all;overflow-wrap:anywhere;line-height:2.05;position:relative}
 .kc-text mark{--c:var(--hue) 75% 50%;color:inherit;background:hsl(var(--c)/.2);border-radius:4px;
 padding:2px 1px;border-bottom:2px solid hsl(var(--c)/.85);cursor:default}
 .kc-text mark.alone{background:none;border-bottom:1px dotted #888;border-radius:0}

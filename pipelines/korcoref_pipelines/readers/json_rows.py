@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import tee
 from typing import Any, BinaryIO
 
 from korcoref_core.errors import InputError
@@ -18,21 +18,22 @@ _STRING_BODY = re.compile(r'(?:[^"\\]++|\\.)*+', re.DOTALL)
 
 def json_rows(file: BinaryIO, options: ReadOptions) -> Iterator[Row]:
     """Rows numbered by line, or by their place in an array."""
-    stream = pieces(file, options.encoding)
-    head = list(islice(stream, 20))
-    split = lines if _is_one_a_line(head) else _values
-    for number, value in enumerate(split(chain(head, stream), options.max_record_length), 1):
+    stream, ahead = tee(pieces(file, options.encoding))
+    split = lines if _is_one_a_line(filter(None, map(str.strip, ahead))) else _values
+    del ahead  # or it would keep the whole file
+    for number, value in enumerate(split(stream, options.max_record_length), 1):
         if isinstance(value, OverlongLine):
             yield number, too_long(options)
         elif value.strip():
             yield number, encoding_fault(value, options.encoding) or _parsed(value, options)
 
 
-def _is_one_a_line(head: list[str]) -> bool:
-    first, second, *_ = [*filter(None, map(str.strip, head)), "", ""]
+def _is_one_a_line(opening: Iterator[str]) -> bool:
+    first = next(opening, "")
     if first.startswith("["):
-        return first.endswith("]") and second.startswith("{")
-    return not first.endswith(("{", "[")) and not (first.startswith("{") and second.startswith('"'))
+        return first.endswith("]") and next(opening, "").startswith("{")
+    left_open = first.startswith("{") and first.endswith(("{", "[", ","))
+    return not (left_open and (first.endswith("[") or next(opening, "").startswith('"')))
 
 
 def _parsed(value: str, options: ReadOptions) -> dict[str, Any] | str:

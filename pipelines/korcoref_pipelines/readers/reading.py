@@ -7,12 +7,12 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import fsspec
 from fsspec.compression import compr
 
-from korcoref_core.errors import InputError
+from korcoref_core.errors import InputError, UsageError
 from korcoref_pipelines.readers.csv_rows import csv_rows
 from korcoref_pipelines.readers.decoding import whole_text, wrong_encoding
 from korcoref_pipelines.readers.json_rows import json_rows
@@ -32,6 +32,14 @@ _EXTENSIONS = {
 def format_of(path: str) -> str | None:
     stem, extension = posixpath.splitext(path.lower())
     return _EXTENSIONS.get(posixpath.splitext(stem)[1] if extension in _COMPRESSIONS else extension)
+
+
+def locate(url: str) -> tuple[Any, str]:
+    """A URL's file system, and its path there."""
+    try:
+        return fsspec.url_to_fs(url)
+    except (ImportError, ValueError) as error:
+        raise UsageError(f"cannot open {url}: {error}") from error
 
 
 def read_source(uri: str, options: ReadOptions) -> Iterator[Record | Rejected]:
@@ -67,7 +75,7 @@ def _cause(error: Exception, options: ReadOptions) -> str:
 @contextmanager
 def _opened(uri: str) -> Iterator[BinaryIO]:
     """The decompressed bytes of a file. Its name is never taken as a pattern."""
-    filesystem, path = fsspec.url_to_fs(uri)
+    filesystem, path = locate(uri)
     compression = _COMPRESSIONS.get(posixpath.splitext(path.lower())[1])
     with filesystem.open(path, "rb") as file:
         if compression == "zstd":  # which fsspec has only beside an optional package
@@ -101,6 +109,8 @@ def _rows(kind: str, file: BinaryIO, options: ReadOptions) -> Iterator[Row]:
 
 def _is_in_content(error: Exception, uri: str) -> bool:
     """Whether reading the same version of the file again would fail the same way."""
+    if isinstance(error, UsageError):
+        return False
     if isinstance(error, PermissionError):
         return uri.startswith("file:")  # a local file's mode is part of its version
     if isinstance(error, OSError):  # as which decompressors and Parquet report damage

@@ -6,11 +6,10 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from korcoref_core.errors import UsageError
-from korcoref_pipelines.readers.reading import format_of
+from korcoref_pipelines.readers.reading import format_of, locate
 
 Info = dict[str, Any]
 
@@ -29,14 +28,11 @@ def find_sources(inputs: Iterable[object], exclude: object = None) -> list[Sourc
     """The files that the inputs name, sorted, apart from hidden files in folders and the folder `exclude`."""
     excluded: tuple[str, ...] = ()
     if exclude is not None:
-        filesystem, root = fsspec.url_to_fs(str(exclude))
+        filesystem, root = locate(str(exclude))
         excluded = (filesystem.unstrip_protocol(_real(filesystem, root)).rstrip("/") + "/",)
     sources: dict[str, Source] = {}
     for given in map(str, inputs):
-        try:
-            filesystem, path = fsspec.url_to_fs(given)
-        except (ImportError, ValueError) as error:
-            raise UsageError(f"cannot open {given}: {error}") from error
+        filesystem, path = locate(given)
         container = "".join(given.partition("::")[1:])  # zip://*.txt::texts.zip
         found = False
         for info in _expand(filesystem, path) if given else ():
