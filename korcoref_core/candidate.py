@@ -7,6 +7,7 @@ KINDS = ("name", "nominal", "pronoun", "determiner", "interrogative")
 # From the particle after the mention. A "compound" has none, and modifies the next noun.
 ROLES = ("topic", "subject", "object", "genitive", "dative", "adverbial", "predicate", "conjunct",
          "vocative", "compound", "other")  # fmt: skip
+NUMERIC_TYPES = ("DT", "TI", "QT")
 SUBJECT_ROLES = ("topic", "subject")
 # What stands directly before the mention's span.
 MODIFIERS = ("", "clause", "genitive", "quantifier", "noun")
@@ -45,6 +46,7 @@ class Candidate:
     modifier: str = ""
     extent: int = 0  # the first morpheme of the whole phrase, with the modifiers that the tree gives it
     location: str = ""  # the place that qualifies it: 경기 for 경기도 광주
+    particle: int = 0  # characters at its end that are a particle, though Kiwi left them in the noun
     speaker: int = -1  # the candidate that speaks its quotation; `apply_sieves` fills this and the next
     addressee: int = -1
 

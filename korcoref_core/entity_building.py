@@ -65,6 +65,11 @@ def _clusters(size: int, links: list[Link]) -> tuple[list[list[int]], dict[int, 
 
 def _mention(document: Document, candidate: Candidate, link: Link | None) -> Mention:
     start, end = document.span(candidate.first, candidate.last)
+    if candidate.particle:
+        morphemes = document.morphemes
+        end = document.clean.original_span(
+            morphemes.starts[candidate.first], morphemes.ends[candidate.last] - 1
+        )[1]
     head_start = start
     if candidate.head_first > candidate.first:
         head_start = document.span(candidate.head_first, candidate.last)[0]
@@ -87,8 +92,9 @@ def _entity(entity_id: int, members: list[Candidate], mentions: list[Mention]) -
     if best.type == "PS" and len(best.name) < 3 and courtesy:  # a given name: 재이 오빠
         full_name = False
     if len(members) == 1:
-        return Entity(entity_id, name, mentions, None if courtesy else best.title or None, best.type, best.number,
-                      best.gender, best.person, best.animacy, salience, full_name)  # fmt: skip
+        title = None if courtesy else best.title or None
+        return Entity(entity_id, name, mentions, title, best.type, best.number, best.gender, best.person,
+                      best.animacy, salience, full_name)  # fmt: skip
 
     named = [member for member in members if member.kind == best.kind]
     titles = (member.title for member in members if member.title not in WORDS["courtesy"])

@@ -78,35 +78,46 @@ TITLE_CLASSES = frozenset({"address", "title", "title_after_name"})
 _LONGEST_ENDING = 7
 
 
-def listed_ending(noun: str, last_morpheme: str) -> str:
-    """The longest ending of a noun that has a class. One syllable counts only as a morpheme of its own."""
+_WHOLE_WORDS = WORDS["whole_word"]
+_CLASSING_SYLLABLES = frozenset("법팀왕딸병역곡집놈섬암")
+# Kiwi keeps 국토부 and 산림청 whole, and no common noun that it tags as proper ends so.
+_ENDINGS_OF_ANY_NAME = frozenset("부청처")
+
+
+def listed_ending(noun: str, last_morpheme: str = "") -> str:
+    """The longest ending of a noun that has a class.
+
+    One that other words hold by chance, like the 신부 of 정보통신부, must be a morpheme of its own.
+    """
     for size in range(min(len(noun), _LONGEST_ENDING), 1, -1):
-        if noun[-size:] in NOUNS and (size >= len(last_morpheme) or size > 2 or len(noun) > 2):
-            return noun[-size:]
+        ending = noun[-size:]
+        if ending in NOUNS and (ending not in _WHOLE_WORDS or ending in (noun, last_morpheme)):
+            return ending
     return noun if noun in NOUNS else last_morpheme if last_morpheme in _CLASSING_SYLLABLES else ""
 
 
-_CLASSING_SYLLABLES = frozenset({"법", "팀", "왕", "딸", "병", "역", "곡", "집", "놈", "섬", "암"})
-
-
-def name_ending(name: str, ne_type: str, last_morpheme: str) -> tuple[str, str, str]:
+def name_ending(name: str, ne_type: str = "", last_morpheme: str = "") -> tuple[str, str, str]:
     """A name's longest listed ending that suits its type, with the ending's strength and class."""
     for size in range(min(len(name) - 1, _LONGEST_ENDING), 0, -1):
-        for strength, label in NAME_ENDINGS.get(name[-size:], ()):
-            if size > 1 or (TYPE_OF_CLASS.get(label) == ne_type if ne_type else name[-1] == last_morpheme):
-                return name[-size:], strength, label
+        ending = name[-size:]
+        apart = ending == last_morpheme or (ending in _ENDINGS_OF_ANY_NAME and len(name) > 2)
+        for strength, label in NAME_ENDINGS.get(ending, ()):
+            suits = TYPE_OF_CLASS.get(label) == ne_type or (ne_type == "OG" and ending in "시구도")
+            if size > 1 or (suits if ne_type else apart):
+                return ending, strength, label
     return "", "", ""
 
 
 def office_of(title: str) -> str:
     """The part of a title that goes with a bare surname: 장관 of 국방장관, 대표 of 대표이사."""
-    office = listed_ending(title, "") or title
+    office = listed_ending(title, title[-2:]) or title
     return _SHORT_TITLES.get(office, office)
 
 
 _SHORT_TITLES = {
-    "대표이사": "대표", "도지사": "지사", "후보자": "후보", "구청장": "청장", "당선자": "당선인", "협회장": "회장",
-    "선임연구원": "연구원", "책임연구원": "연구원", "수석연구원": "연구원", "연구위원": "위원", "참모총장": "총장",
+    "대표이사": "대표", "도지사": "지사", "후보자": "후보", "구청장": "청장", "당선자": "당선인",
+    "협회장": "회장", "선임연구원": "연구원", "책임연구원": "연구원", "수석연구원": "연구원",
+    "연구위원": "위원", "참모총장": "총장",
 }  # fmt: skip
 
 

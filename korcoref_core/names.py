@@ -83,7 +83,7 @@ def may_be_one(a: str, b: str, people: bool) -> bool:
 
 
 def _differ_slightly(short: str, long: str) -> bool:
-    """Two transcriptions of a foreign name differ in one syllable; so do two Korean names, which are shorter."""
+    """Two spellings of a foreign name differ in one syllable; so do two Korean names, but they are short."""
     return len(short) == len(long) >= 5 and short[:2] == long[:2] and short[-1] == long[-1] and (
         sum(x != y for x, y in zip(short, long)) == 1
     )  # fmt: skip

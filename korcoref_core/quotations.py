@@ -15,7 +15,7 @@ _SEARCH_CANDIDATES = 30
 
 def add_speakers(document: Document) -> None:
     """Sets `speaker` and `addressee` on the candidates inside quotations."""
-    quotations = layout_of(document).quotations
+    quotations = layout_of(document).brackets.quotations
     candidates = document.candidates
     if not any(candidate.quotation >= 0 for candidate in candidates):
         return
@@ -65,11 +65,21 @@ class _Attribution:
             own = self._identity(speaker)
             near = [n for n in (number - 1, number + 1, number - 2, number + 2) if 0 <= n < len(speakers)]
             at = bisect_left(self.positions, self.quotations[number][0])
-            others = [*(speakers[n] for n in near), *self.agents[max(at - 6, 0) : at][::-1]]
+            told = self._told(self.quotations[number][0])
+            others = [told, *(speakers[n] for n in near), *self.agents[max(at - 6, 0) : at][::-1]]
             addressees.append(
                 next((other for other in others if other >= 0 and self._identity(other) != own), -1)
             )
         return addressees
+
+    def _told(self, opener: int) -> int:
+        """The 지영 of 지영에게 “…”."""
+        at = bisect_left(self.candidates, opener, key=lambda candidate: candidate.first) - 1
+        return (
+            at
+            if at >= 0 and self.candidates[at].role == "dative" and self.candidates[at].last >= opener - 4
+            else -1
+        )
 
     def _identity(self, index: int) -> str:
         if index < 0:

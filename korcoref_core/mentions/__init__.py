@@ -1,6 +1,6 @@
 """Rule mention detection: every noun phrase of a document, with its attributes."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from dataclasses import replace
 
 from korcoref_core.candidate import KINDS, Candidate
@@ -8,6 +8,7 @@ from korcoref_core.document import Document
 from korcoref_core.mentions.attributes import describe
 from korcoref_core.mentions.layout import Layout
 from korcoref_core.mentions.phrases import find_phrases
+from korcoref_core.morphology import morpheme_span
 
 __all__ = ["detect_mentions", "layout_of", "make_candidate"]
 
@@ -17,7 +18,7 @@ def detect_mentions(document: Document) -> None:
     layout = document.scratch["layout"] = Layout(document)
     candidates = document.scratch["phrases"] = find_phrases(layout)
     if document.given_spans is not None:
-        spans = dict.fromkeys(_morphemes_of(document, *span) for span in document.given_spans)
+        spans = dict.fromkeys(morpheme_span(document, *span) for span in document.given_spans)
         candidates = [make_candidate(document, *span) for span in spans if span]
     document.candidates = sorted(candidates, key=lambda candidate: (candidate.first, -candidate.last))
 
@@ -42,13 +43,3 @@ def make_candidate(document: Document, first: int, last: int) -> Candidate:
     if candidate.kind not in KINDS:
         candidate.kind = "nominal"
     return candidate
-
-
-def _morphemes_of(document: Document, start: int, end: int) -> tuple[int, int] | None:
-    """The morphemes that a span of the user's text touches, without a particle that overlaps the last."""
-    start, end = document.clean.clean_span(start, end)
-    morphemes = document.morphemes
-    first, last = bisect_right(morphemes.ends, start), bisect_left(morphemes.starts, end) - 1
-    while last > first and morphemes.tags[last][0] == "J" and morphemes.ends[last - 1] >= end:
-        last -= 1
-    return (first, last) if first <= last else None

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from korcoref_core import lexicon
-from korcoref_core.candidate import Candidate
+from korcoref_core.candidate import NUMERIC_TYPES, Candidate
 from korcoref_core.lexicon import NOUNS, PLACES, PRONOUNS, TITLE_CLASSES, WORDS
 from korcoref_core.mentions.layout import Layout
 from korcoref_core.names import is_placeholder, is_surname_only, surname_of
@@ -13,13 +13,14 @@ from korcoref_core.names import is_placeholder, is_surname_only, surname_of
 STOP = "stop"  # the kind of a noun that heads no mention
 DETERMINER_WORD = "determiner word"  # the kind of 이, 그 or 이번 by itself
 
+MAX_FOREIGN_NAME_WORDS = 8
 _ROLE_OF_TAG = {"JKS": "subject", "JKC": "predicate", "JKO": "object", "JKG": "genitive", "JKV": "vocative",
                 "JKB": "adverbial", "JKQ": "predicate", "JC": "conjunct", "VCP": "predicate"}  # fmt: skip
 _ROLE_OF_LABEL = {"NP_SBJ": "subject", "NP_OBJ": "object", "NP_CNJ": "conjunct", "NP_AJT": "adverbial"}
 _TOPIC_PARTICLES = frozenset({"은", "는", "ᆫ", "이란", "란"})
 _DATIVE_PARTICLES = frozenset({"에게", "한테", "께", "더러", "에게서", "한테서", "게", "보고"})
 _NOUN_STARTS = frozenset("NPBRQLHDFM")
-_NUMERIC_TYPES = ("DT", "TI", "QT")
+_EVERYDAY_NOUNS = WORDS["generic"] | WORDS["verbal"]
 _PRONOUNS_AS_NOUNS = frozenset({"reflexive", "pair"})
 _LEGAL_FORM = re.compile("^(?:{0})|(?:{0})$".format("|".join(map(re.escape, sorted(WORDS["legal_form"])))))
 _NUMBER = re.compile("f?[dr](?:.*[drbu])?|f?d+n")
@@ -52,15 +53,19 @@ def describe(layout: Layout, first: int, last: int) -> Candidate:
     morphemes = document.morphemes
     word = morphemes.words[last]
     named = layout.types.get(last)
+    letters = layout.tag_letters[first : last + 1]
+    if named is None and layout.letters[first] in "Pp":  # it starts with a name: 푸른매 and 구단
+        letters = "p" + letters[1:]
     spelling = _spell(
         document.clean.text[morphemes.starts[first] : morphemes.ends[last]],
-        layout.tag_letters[first : last + 1],
+        letters,
         morphemes.forms[last],
         "" if named is None else named[1] if named[0] <= first else named[1].lower(),
     )
+    brackets, extent = layout.brackets, layout.extents[word]
     return Candidate(
         first, last, *spelling, first, word, document.words.sentences[word], role_after(layout, last),
-        layout.quotation_of[last], layout.bracketed[last], "", min(first, layout.extents[word]),
+        brackets.quotation_of[last], brackets.bracketed[last], "", extent if extent < first else first,
     )  # fmt: skip
 
 
@@ -68,13 +73,15 @@ def after_brackets(layout: Layout, last: int) -> int:
     """The first morpheme after a noun's closing marks and its own brackets: the 는 of ‘공사’(이하 …)는."""
     at, letters = last + 1, layout.tag_letters
     while letters[at] == "o":
-        if layout.bracketed[at - 1] and not layout.bracketed[at]:
+        if layout.brackets.bracketed[at - 1] and not layout.brackets.bracketed[at]:
             break
-        at = layout.closers.get(at, at) + 1
+        at = layout.brackets.closers.get(at, at) + 1
     return at
 
 
 def role_after(layout: Layout, last: int) -> str:
+    if last in layout.roles:
+        return layout.roles[last]
     document, letters = layout.document, layout.tag_letters
     at = last + 1 if letters[last + 1] != "o" else after_brackets(layout, last)
     if letters[at : at + 2] in ("jj", "je", "cj") and document.morphemes.forms[at] == "이":
@@ -89,6 +96,8 @@ def role_after(layout: Layout, last: int) -> str:
             return "dative" if form in _DATIVE_PARTICLES else _ROLE_OF_TAG[tag]
     elif letter == "s" and document.morphemes.forms[at] in "·ㆍ":
         return "conjunct"
+    elif letter in "oO":  # the end of the brackets that it stands in
+        return "other"
     word, words = document.morphemes.words[last], document.words
     if letter in _NOUN_STARTS and words.sentences[word] == words.sentences[document.morphemes.words[at]]:
         return "compound"
@@ -100,26 +109,33 @@ def _spell(text: str, letters: str, last_form: str, label: str) -> Spelling:
     """`label` is that of the name that ends here, in lower case if it covers only part of the noun."""
     letters = letters.lower()
     key = "".join(text.split())
+    if label == "name":
+        return _name(text, last_form, "")
     if label in ("title", "quoted"):
         return _title(text, key, last_form, label)
     if pronoun := _pronoun(last_form if letters == "q" else key, letters):
         return pronoun
     if letters == "m" or key in WORDS["demonstrative"] and len(key) > 1:
         kind = DETERMINER_WORD if key in WORDS["demonstrative"] else STOP
-        return Spelling(kind, key, key) if label != "PS" else _name(text, key, last_form, label)
-    if label.upper() in _NUMERIC_TYPES or (not label and _NUMBER.fullmatch(letters)):
-        ne_type = label.upper() or "QT"
-        semantic_class = "time" if ne_type != "QT" else ""
-        animacy = lexicon.ANIMACY_OF_TYPE.get(ne_type)
-        generic = ne_type != "DT" or not any(map(str.isdigit, key))
-        return Spelling(
-            "nominal", key, key, "", "", "", ne_type, semantic_class, animacy=animacy, generic=generic
-        )
+        return Spelling(kind, key, key) if label != "PS" else _name(text, last_form, label)
+    if label.upper() in NUMERIC_TYPES or (not label and _NUMBER.fullmatch(letters)):
+        if NOUNS.get(last_form) != "title":  # 제1차관
+            return _number(key, label.upper() or "QT")
+        return _common_noun(key, letters, last_form)
     if person := _name_with_title(key, letters, last_form, label):
         return person
     if label.isupper() or (label and letters[0] == "p") or _is_proper(key, letters, last_form):
-        return _name(text, key, last_form, label.upper())
+        return _name(text, last_form, label.upper())
     return _common_noun(key, letters, last_form)
+
+
+def _number(key: str, ne_type: str) -> Spelling:
+    if ne_type == "QT":
+        return Spelling("nominal", key, key, type=ne_type, generic=True)
+    dated = ne_type == "DT" and any(map(str.isdigit, key))
+    return Spelling(
+        "nominal", key, key, type=ne_type, semantic_class="time", animacy="time", generic=not dated
+    )
 
 
 def _pronoun(form: str, letters: str) -> Spelling | None:
@@ -140,6 +156,8 @@ def pronoun_spelling(form: str) -> Spelling:
 
 
 def _is_proper(key: str, letters: str, last_form: str) -> bool:
+    if letters.count("l") > MAX_FOREIGN_NAME_WORDS:  # a sentence in English
+        return False
     if letters[-1] in "plh" or (key in PLACES and len(letters) > 1):
         return True
     if letters[-1] == "x" and last_form != "이":
@@ -149,12 +167,12 @@ def _is_proper(key: str, letters: str, last_form: str) -> bool:
             NOUNS.get(lexicon.listed_ending(key, last_form)) not in lexicon.HUMAN_CLASSES
             and last_form != "인"
         )
-    return len(letters) > 1 and is_named_by_ending(key, "sure")
+    return (len(letters) > 1 or len(key) > 5) and is_named_by_ending(key, "sure")
 
 
 def is_named_by_ending(key: str, strength: str) -> bool:
     """Whether a compound of common nouns is a name all the same: 물빛등불축제, but not 지역축제."""
-    ending, its_strength, _ = lexicon.name_ending(key, "", "")
+    ending, its_strength, _ = lexicon.name_ending(key)
     stem = key[: len(key) - len(ending)]
     common = stem in WORDS["common_start"] or (strength != "sure" and stem[:2] in WORDS["common_start"])
     return its_strength == strength and len(stem) >= 2 and not common and key not in NOUNS
@@ -168,7 +186,7 @@ def _name_with_title(key: str, letters: str, last_form: str, label: str) -> Spel
         if len(key) == 2 and key[1] == "씨" and is_surname_only(key[0]):
             return person_spelling(key, key[0], "씨")
         return None
-    personal = title in ("씨", "님") and name not in NOUNS and lexicon.listed_ending(name, "") == ""
+    personal = title in ("씨", "님") and name not in NOUNS and lexicon.listed_ending(name) == ""
     if (
         (is_surname_only(name) and (letters[0] in "pl" or title == "씨"))
         or (personal and (letters[0] == "p" or title == "씨"))
@@ -185,16 +203,23 @@ def is_free_of_endings(name: str) -> bool:
 
 def person_spelling(key: str, name: str, title: str) -> Spelling:
     honorific = "honorific" if title in WORDS["honorific"] else None
-    return Spelling("name", key, title or key, name, title, surname_of(name.replace(" 모", "모")), "PS", "person",
-                    "singular", lexicon.gender_of(title), 3, "human", honorific)  # fmt: skip
+    surname, gender = surname_of(name.replace(" 모", "모")), lexicon.gender_of(title)
+    return Spelling("name", key, title or key, name, title, surname, "PS", "person", "singular", gender, 3,
+                    "human", honorific)  # fmt: skip
 
 
-def _name(text: str, key: str, last_form: str, label: str) -> Spelling:
-    if label == "PS":
-        return person_spelling(key, text, "")._replace(head=text.split()[-1])
+def _name(text: str, last_form: str, label: str) -> Spelling:
     name = _LEGAL_FORM.sub("", text).strip() or text
     key = "".join(name.split())
-    ending, _, semantic_class = lexicon.name_ending(key, label, last_form)
+    ending, strength, semantic_class = lexicon.name_ending(key, label, last_form)
+    if strength in ("sure", "subject") and len(key) > 3 and len(ending) > 1:
+        label = ""  # the ending says more than the encoder, which mistypes rare names
+    elif label == "PS" and key[-1] == last_form == "시":
+        label, semantic_class = "LC", "region"
+    elif label == "PS" and len(key) > 1 and key.isascii() and key.isupper():  # AI
+        label = ""
+    elif label == "PS":
+        return person_spelling(key, text, "")._replace(head=text.split()[-1])
     listed = lexicon.listed_ending(key, last_form)
     if key in PLACES:
         semantic_class = "country" if PLACES[key][0] == "country" else "region"
@@ -208,8 +233,15 @@ def _name(text: str, key: str, last_form: str, label: str) -> Spelling:
     animacy = lexicon.ANIMACY_OF_CLASS.get(semantic_class) or lexicon.ANIMACY_OF_TYPE.get(label)
     anonymous = _ANONYMOUS.match(key)
     surname = anonymous[0] if anonymous else key if is_placeholder(key) else ""
-    return Spelling("name", key, name.split()[-1], name, "", surname, ne_type, semantic_class, "singular", None, 3,
-                    animacy)  # fmt: skip
+    return _thing(name, surname, ne_type, semantic_class, animacy)
+
+
+def _thing(
+    name: str, surname: str, ne_type: str | None, semantic_class: str, animacy: str | None
+) -> Spelling:
+    words = name.split()
+    return Spelling("name", "".join(words), words[-1], name, "", surname, ne_type, semantic_class, "singular",
+                    None, 3, animacy)  # fmt: skip
 
 
 def _title(text: str, key: str, last_form: str, label: str) -> Spelling:
@@ -222,8 +254,7 @@ def _title(text: str, key: str, last_form: str, label: str) -> Spelling:
     elif semantic_class in lexicon.HUMAN_CLASSES:
         semantic_class = ""
     animacy = lexicon.ANIMACY_OF_CLASS.get(semantic_class, "thing")
-    return Spelling("name", key, text.split()[-1], text, "", "", lexicon.TYPE_OF_CLASS.get(semantic_class),
-                    semantic_class, "singular", None, 3, animacy)  # fmt: skip
+    return _thing(text, "", lexicon.TYPE_OF_CLASS.get(semantic_class), semantic_class, animacy)
 
 
 def _common_noun(key: str, letters: str, last_form: str) -> Spelling:
@@ -231,7 +262,7 @@ def _common_noun(key: str, letters: str, last_form: str) -> Spelling:
     head = key[:-1] if plural else key
     polite = head[-1] == "님" and head not in NOUNS
     head = head[:-1] if polite else head
-    determiner = key[0] if letters[0] == "m" and key[0] in "이그저본동" and len(head) > 1 else ""
+    determiner = key[0] if letters[0] == "m" and key[0] in "이그저본동" and head[1:] in NOUNS else ""
     head, key = head[len(determiner) :], key[len(determiner) :]
     listed = lexicon.listed_ending(head, "" if plural or polite else last_form)
     semantic_class = NOUNS.get(listed, "person" if polite else "")
@@ -240,12 +271,12 @@ def _common_noun(key: str, letters: str, last_form: str) -> Spelling:
     stop = head in WORDS["stop"] or letters[-1] in "bfm" and len(letters) == 1 or last_form == "적"
     animacy = lexicon.ANIMACY_OF_CLASS.get(semantic_class)
     number = "plural" if plural or semantic_class == "group" else "singular" if animacy == "human" else None
-    return Spelling(
-        STOP if stop else "determiner" if determiner else "nominal", key, head, "", "", "", None, semantic_class,
-        number, lexicon.gender_of(listed) if animacy == "human" else None, 3, animacy,
-        "honorific" if polite or listed in WORDS["honorific"] else None, determiner,
-        head in WORDS["generic"] or len(head) == 1,
-    )  # fmt: skip
+    kind = STOP if stop else "determiner" if determiner else "nominal"
+    gender = lexicon.gender_of(listed) if animacy == "human" else None
+    honorific = "honorific" if polite or listed in WORDS["honorific"] else None
+    generic = head in _EVERYDAY_NOUNS or len(head) == 1 or semantic_class == "time"
+    return Spelling(kind, key, head, "", "", "", None, semantic_class, number, gender, 3, animacy, honorific,
+                    determiner, generic)  # fmt: skip
 
 
 def respell(candidate: Candidate, spelling: Spelling) -> None:
@@ -257,4 +288,4 @@ def make_name(layout: Layout, candidate: Candidate, label: str = "") -> None:
     """Turns a common noun that its context shows to be a name into one."""
     text = layout.document.surface(candidate.first, candidate.last)
     last_form = layout.document.morphemes.forms[candidate.last]
-    respell(candidate, _name(text, "".join(text.split()), last_form, label))
+    respell(candidate, _name(text, last_form, label))

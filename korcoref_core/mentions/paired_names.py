@@ -8,36 +8,43 @@ from collections.abc import Iterator
 
 from korcoref_core.document import Document
 from korcoref_core.lexicon import NOUNS, PLACES, TITLE_CLASSES, WORDS, office_of
+from korcoref_core.mentions.letters import Span
 from korcoref_core.names import is_placeholder, surname_of
 
-_TITLES = frozenset(noun for noun, label in NOUNS.items() if label in TITLE_CLASSES)
+_TITLES = frozenset(noun for noun, label in NOUNS.items() if label in TITLE_CLASSES) | {"장"}
 _SURNAMES = WORDS["surname"]
 _AFTER_GIVEN_NAME = WORDS["courtesy"] - {"군", "양"}
 _AGE = re.compile(r"\(\d+[^)]*\)?$")
+_HOLDER = re.compile("[sS]?([A-Z][^osA-Z]{0,4})[os]")
 _WORDS_BEFORE_TITLE = 4
-
-Span = tuple[int, int]  # morphemes, inclusive
 
 
 def paired_names(document: Document, letters: str) -> Iterator[Span]:
-    """The names in 이로운 장관 … 이 장관, and in 서은우 … 은우 오빠."""
+    """The names in 이로운 장관 … 이 장관, in (원장 마루한) … 마루한 원장, and in 서은우 … 은우 오빠."""
     forms = document.morphemes.forms
-    short: dict[tuple[str, str], list[Span]] = {}
+    short: dict[tuple[str, str], list[Span]] = {}  # by surname and office
     full: dict[tuple[str, str], list[Span]] = {}
     given: dict[str, list[Span]] = {}
+    holders: set[str] = set()
     for at in [at for at, form in enumerate(forms) if form in _TITLES]:
-        office = office_of(forms[at])
+        office = office_of(forms[at - 1] + "장" if forms[at] == "장" else forms[at])  # 소방서 and 장
+        if NOUNS.get(office) not in TITLE_CLASSES:
+            continue
+        if letters[at - 1 : at + 1] == "on" and (holder := _holder_after(document, letters, at)):
+            name = document.surface(*holder)
+            full.setdefault((surname_of(name), office), []).append(holder)
+            holders.add(name)
+            yield holder
         for distance, (text, span) in enumerate(_words_before(document, at)):
-            if distance == 0 and forms[at] in WORDS["courtesy"] and is_placeholder(text):
+            if text in holders or (distance == 0 and forms[at] in WORDS["courtesy"] and is_placeholder(text)):
                 yield span
             elif distance == 0 and text in _SURNAMES:
                 short.setdefault((text, office), []).append(span)
             elif distance == 0 and len(text) == 2 and forms[at] in _AFTER_GIVEN_NAME:
                 given.setdefault(text, []).append(span)
-            if (surname := surname_of(text)) and len(text) - len(surname) == 2 and _may_be_name(text):
+            if (surname := surname_of(text)) and len(text) in (3, len(surname) + 2) and _may_be_name(text):
                 full.setdefault((surname, office), []).append(span)
-                break
-            if letters[span[1]] in "jegsoa" or text in _SURNAMES:
+            if letters[span[1]] in "jegwsoa" or text in _SURNAMES:
                 break
 
     for pair, spans in short.items():
@@ -53,8 +60,18 @@ def paired_names(document: Document, letters: str) -> Iterator[Span]:
         yield from _with_surnames(document, given)
 
 
+def _holder_after(document: Document, letters: str, title: int) -> Span | None:
+    """The name in (청장 모한별)."""
+    if match := _HOLDER.match(letters, title + 1):
+        span = match.start(1), match.end(1) - 1
+        name = document.surface(*span)
+        if surname_of(name) and _may_be_name(name) and name not in WORDS["generic"] and len(name) > 2:
+            return span
+    return None
+
+
 def _words_before(document: Document, title: int) -> Iterator[tuple[str, Span]]:
-    """The text and span of the words before a title, nearest first, without an age or the 전 of 김 전 장관."""
+    """The words before a title, nearest first, without an age or the 전 of 김 전 장관."""
     morphemes, words = document.morphemes, document.words
     word, last = morphemes.words[title], title - 1
     sentence = words.sentences[word]

@@ -2,7 +2,7 @@
 
 from korcoref_core.candidate import Candidate
 from korcoref_core.lexicon import NOUNS, PLACES, TITLE_CLASSES, WORDS, gender_of, listed_ending, office_of
-from korcoref_core.mentions.attributes import is_free_of_endings, person_spelling, respell
+from korcoref_core.mentions.attributes import STOP, is_free_of_endings, person_spelling, respell
 from korcoref_core.mentions.layout import Layout
 from korcoref_core.names import is_surname_only, surname_of
 
@@ -23,6 +23,9 @@ def holder_of(layout: Layout, title: Candidate, before: list[Candidate]) -> int 
             continue
         if not direct and NOUNS.get(word) == "address":
             return None
+        if at and len(noun.key) > 2 and noun.key[-1] in "대부청" and before[at - 1].surname:
+            direct = False  # an employer, whatever it is taken for: 신예솔 가람대 교수
+            continue
         if noun.type == "PS" or _is_name(layout, noun, word, direct):
             return at
         direct = False
@@ -34,12 +37,14 @@ def _is_name(layout: Layout, noun: Candidate, title: str, direct: bool) -> bool:
     letters = layout.letters_of(noun)
     if is_surname_only(noun.key):
         return direct and (title == "씨" or letters[0] in "pl")
-    if direct and noun.kind == "name" and noun.key not in PLACES:
-        if title == "씨" or (noun.type is None and (NOUNS.get(title) == "address" or letters[-1] == "p")):
-            return title == "씨" or not noun.semantic_class
     if direct and title == "씨":
-        return len(noun.key) in (2, 3) and not noun.semantic_class
-    return looks_like_full_name(noun, letters) and (direct or noun.kind == "name")
+        return noun.key not in PLACES and (
+            noun.kind == "name" or len(noun.key) in (2, 3) and not noun.semantic_class
+        )
+    if looks_like_full_name(noun, letters):
+        return direct or (noun.kind == "name" and NOUNS.get(title) != "title_after_name")
+    unknown = noun.kind == "name" and noun.type is None and not noun.semantic_class and letters[-1] == "p"
+    return direct and unknown and NOUNS.get(title) != "title_after_name"
 
 
 def join_title(layout: Layout, name: Candidate, title: Candidate) -> None:
@@ -52,6 +57,13 @@ def join_title(layout: Layout, name: Candidate, title: Candidate) -> None:
     respell(title, person_spelling(name.key + title.key, written, word))
     title.honorific = title.honorific or honorific
     title.first, title.extent, title.modifier = name.first, min(name.extent, title.extent), name.modifier
+
+
+def add_trailing_title(layout: Layout, name: Candidate, title: Candidate) -> None:
+    """Gives a name the title and role that follow its brackets; the mention ends before them."""
+    written = name.name or layout.document.surface(name.first, name.last)
+    respell(name, person_spelling(name.key, written, title.head)._replace(head=name.head))
+    name.role, title.kind = title.role, STOP
 
 
 def add_leading_title(layout: Layout, title: Candidate, noun: Candidate) -> None:
@@ -68,6 +80,8 @@ def add_leading_title(layout: Layout, title: Candidate, noun: Candidate) -> None
     if title.semantic_class != "address" and title.number != "plural" and not noun.title:
         noun.title = title.head
         noun.gender = gender_of(office_of(title.head))
+        if title.bracketed:  # only a label there
+            title.kind = STOP
 
 
 def looks_like_full_name(noun: Candidate, letters: str) -> bool:
@@ -75,13 +89,16 @@ def looks_like_full_name(noun: Candidate, letters: str) -> bool:
     if noun.type is not None or noun.semantic_class or not surname_of(noun.key):
         return False
     if "p" in letters:
-        return len(noun.key) in (2, 3, 4) and is_free_of_endings(noun.key)
+        return len(noun.key) - len(surname_of(noun.key)) in (1, 2) and is_free_of_endings(noun.key)
     return len(noun.key) == 3 and len(letters) == 3 and is_free_of_endings(noun.key)
 
 
-def is_title(noun: Candidate) -> bool:
+def is_title(noun: Candidate, after_person: bool = False) -> bool:
+    """Whether a noun is a title. After a person's name any word that ends in one is: 부행장, 소방서장."""
+    if noun.type == "PS" or noun.number == "plural":
+        return False
+    if after_person:
+        return NOUNS.get(office_of(noun.head)) in TITLE_CLASSES
     if noun.kind == "name":  # 서울시장, 고용노동부장관
-        return noun.type != "PS" and NOUNS.get(listed_ending(noun.key, "")) in ("title", "title_after_name")
-    return (
-        noun.semantic_class in TITLE_CLASSES or NOUNS.get(noun.key) == "address"
-    ) and noun.number != "plural"
+        return NOUNS.get(listed_ending(noun.key)) in ("title", "title_after_name")
+    return noun.semantic_class in TITLE_CLASSES or NOUNS.get(noun.key) == "address"

@@ -13,9 +13,16 @@ from korcoref_core.mentions.attributes import (
     make_name,
     pronoun_spelling,
     respell,
+    role_after,
 )
 from korcoref_core.mentions.layout import Layout
-from korcoref_core.mentions.people import add_leading_title, holder_of, is_title, join_title
+from korcoref_core.mentions.people import (
+    add_leading_title,
+    add_trailing_title,
+    holder_of,
+    is_title,
+    join_title,
+)
 from korcoref_core.mentions.repeats import share_between_repeats
 from korcoref_core.names import usual_place
 
@@ -24,6 +31,7 @@ MAX_COMPOUND_WORDS = 6
 _LOOSE_ENDINGS = frozenset({"측", "쯤", "께", "경", "씩", "끼리", "간", "등", "내", "네", "뿐", "짜리"})
 _MODIFIER_BEFORE = {"g": "clause", "e": "genitive", "m": "quantifier", "M": "quantifier"}
 _EDITION = re.compile(r"(?:19|20)\d\d년?도?|제?\d+[회차기대]")
+_REGNAL_NUMBER = re.compile(r"1?\d세")
 _HAS_EDITIONS = frozenset({"event", "incident", "prize", "document", "project"})
 _TRANSPARENT = WORDS["transparent"]
 # After a name these nouns make a longer name: 베트남 전쟁, 로마 제국.
@@ -34,7 +42,7 @@ _CLASS_OF_VERB = {
 
 
 def find_phrases(layout: Layout) -> list[Candidate]:
-    """A candidate for every noun that can head a mention, with its largest span."""
+    """A candidate for every noun that can head a mention, with its largest span, ordered by their ends."""
     forms, letters = layout.document.morphemes.forms, layout.tag_letters
     found: list[Candidate] = []
     run: list[Candidate] = []  # the nouns directly before this one, with no particle between
@@ -43,23 +51,25 @@ def find_phrases(layout: Layout) -> list[Candidate]:
         if letters[stop] == "v":  # the root of a verb: 개발하다
             continue
         last = stop - 1
-        loose = (
+        if (
             letters[last] in "xb"
             and last > first
             and forms[last] in _LOOSE_ENDINGS
             and last not in layout.types
-        )
-        noun = describe(layout, first, last - 1 if loose else last)
-        if loose:
-            noun.role = describe(layout, first, last).role
+        ):
+            noun = describe(layout, first, last - 1)
+            noun.role = role_after(layout, last)
+        else:
+            noun = describe(layout, first, last)
 
-        if first != run_end:
-            run = _run_across_brackets(layout, found, noun) if letters[first - 1] in "oO" else []
-        if run:
+        if first == run_end:
             _join(layout, run, noun)
         else:
+            run = []
             noun.modifier = _MODIFIER_BEFORE.get(letters[first - 1], "")
-            if (
+            if letters[first - 1] in "oO":
+                _read_brackets_before(layout, found, noun)
+            elif (
                 noun.modifier == "genitive"
                 and found
                 and found[-1].type == "LC"
@@ -77,22 +87,24 @@ def find_phrases(layout: Layout) -> list[Candidate]:
     return phrases
 
 
-def _run_across_brackets(layout: Layout, found: list[Candidate], noun: Candidate) -> list[Candidate]:
-    """Reads ㈜ written out, and a name whose title comes after its age: (주)누리, 박모(34) 씨."""
+def _read_brackets_before(layout: Layout, found: list[Candidate], noun: Candidate) -> None:
+    """Reads ㈜ written out, and a title that comes after its holder's age: (주)누리, 박모(34) 씨."""
     forms = layout.document.morphemes.forms
-    if noun.first >= 3 and "".join(forms[noun.first - 3 : noun.first]) in WORDS["legal_form"]:
+    if found and "".join(forms[max(noun.first - 3, 0) : noun.first]) in WORDS["legal_form"]:
         found[-1].kind = STOP
         make_name(layout, noun, "OG")
     elif is_title(noun):
-        for earlier in found[-1:-6:-1]:
-            if not earlier.bracketed:
-                return [earlier] if after_brackets(layout, earlier.last) == noun.first else []
-    return []
+        name = next((earlier for earlier in found[-1:-6:-1] if not earlier.bracketed), None)
+        if name and after_brackets(layout, name.last) == noun.first and holder_of(layout, noun, [name]) == 0:
+            add_trailing_title(layout, name, noun)
 
 
 def _join(layout: Layout, run: list[Candidate], noun: Candidate) -> None:
     previous = run[-1]
-    if is_title(noun) and (holder := holder_of(layout, noun, run)) is not None:
+    if noun.key == "씨가" and (previous.type == "PS" or previous.kind == "name"):  # Kiwi reads "cigar"
+        noun.key = noun.head = "씨"
+        noun.role, noun.particle = "subject", 1
+    if is_title(noun, previous.type == "PS") and (holder := holder_of(layout, noun, run)) is not None:
         join_title(layout, run[holder], noun)
         for inner in run[holder:]:
             if inner is run[holder] or inner.kind != "name":
@@ -100,6 +112,8 @@ def _join(layout: Layout, run: list[Candidate], noun: Candidate) -> None:
         return
     if noun.key in _TRANSPARENT and previous.kind != DETERMINER_WORD:  # 삼성 측은, 그 자신이
         previous.role, noun.kind = noun.role, STOP
+        if noun.key == "측" and previous.kind in KINDS:
+            noun.kind, noun.first, noun.key = "nominal", previous.first, previous.key + noun.key
         return
     if previous.semantic_class in TITLE_CLASSES and previous.kind == "nominal":
         add_leading_title(layout, previous, noun)
@@ -112,8 +126,13 @@ def _join(layout: Layout, run: list[Candidate], noun: Candidate) -> None:
         _qualify_name(previous, noun)
     elif noun.kind == "nominal" and noun.type is None:
         _extend_compound(layout, run, noun)
-    elif previous.kind == "name" and previous.type != "PS" and noun.key.isdigit() and noun.role != "compound":
+    elif previous.kind == "name" and not previous.surname and _numbers_name(previous, noun):
         _add_model_number(previous, noun)
+
+
+def _numbers_name(name: Candidate, number: Candidate) -> bool:
+    model = name.type != "PS" and number.key.isdigit() and number.role != "compound"
+    return model or _REGNAL_NUMBER.fullmatch(number.key) is not None
 
 
 def _add_determiner(layout: Layout, determiner: Candidate, noun: Candidate) -> None:
@@ -132,7 +151,9 @@ def _is_edition(number: Candidate, noun: Candidate) -> bool:
     """2024 한들컵 and 제3회 대회; but the 2024년 of 2024년 삼성전자 is only a date."""
     if number.type not in ("DT", "QT") or not _EDITION.fullmatch(number.key):
         return False
-    if noun.semantic_class in _HAS_EDITIONS:
+    if noun.semantic_class in _HAS_EDITIONS or (
+        noun.type is None and len(noun.key) > 2 and noun.key[-1] in "제컵배전"
+    ):
         return noun.kind == "name" or not noun.generic or "년" not in number.key
     return (
         noun.kind == "name"
@@ -170,7 +191,7 @@ def _absorb(previous: Candidate, name: Candidate) -> None:
 
 
 def _add_model_number(name: Candidate, number: Candidate) -> None:
-    """누리폰 7 is one name."""
+    """누리폰 7 and 루이 9세 are one name each."""
     for field in ("kind", "type", "semantic_class", "number", "person", "animacy", "generic", "head_first"):
         setattr(number, field, getattr(name, field))
     _absorb(name, number)
@@ -208,13 +229,14 @@ def _read_context(layout: Layout, noun: Candidate) -> None:
         and document.morphemes.forms[noun.head_first - 1] == "㈜"
     ):
         make_name(layout, noun, "OG")
-    elif noun.kind == "nominal" and noun.role in SUBJECT_ROLES and noun.last > noun.head_first == noun.first:
-        if is_named_by_ending(noun.key, "subject"):
+    elif noun.kind == "nominal" and noun.role in SUBJECT_ROLES and noun.head_first == noun.first:
+        compound = noun.last > noun.first or len(noun.key) > 4
+        if compound and is_named_by_ending(noun.key, "subject"):
             make_name(layout, noun)
     if not noun.semantic_class and noun.role != "compound" and len(noun.key) > 2:
         verb = document.words.heads[noun.word]
         found = (
             _CLASS_OF_VERB.get(document.morphemes.forms[document.words.bounds[verb]]) if verb > 0 else None
         )
-        if found == "facility" or (found and noun.role == "object"):
+        if found and (noun.role == "object" or (found == "facility" and noun.role in ("adverbial", "other"))):
             noun.semantic_class, noun.animacy = found, ANIMACY_OF_CLASS[found]

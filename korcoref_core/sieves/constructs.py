@@ -2,8 +2,8 @@
 
 import re
 
-from korcoref_core.candidate import Candidate
-from korcoref_core.lexicon import WORDS
+from korcoref_core.candidate import NUMERIC_TYPES, Candidate
+from korcoref_core.lexicon import PLACES, WORDS
 from korcoref_core.names import has_hangul, is_subsequence
 from korcoref_core.sieves.resolution import Resolution
 
@@ -14,21 +14,24 @@ _DEFINITION = re.compile(
     )
 )
 _MAX_BRACKET_MORPHEMES = 60
-_COPULA_WINDOW = 40
 
 
 def _brackets(resolution: Resolution) -> list[tuple[int, int, int, list[int]]]:
-    """Each round bracket that follows a mention: that mention, the bracket's ends, and the mentions inside."""
+    """Each round bracket after a mention: that mention, the bracket's ends, and the mentions inside."""
     candidates, layout = resolution.candidates, resolution.layout
     forms = resolution.document.morphemes.forms
     found = []
     for index, candidate in enumerate(candidates):
         opener = candidate.last + 1
-        if layout.tag_letters[opener] not in "oO" or candidate.kind in ("pronoun", "interrogative"):
+        if (
+            layout.tag_letters[opener] not in "oO"
+            or candidate.kind == "pronoun"
+            or candidate.type in NUMERIC_TYPES
+        ):
             continue
-        if opener not in layout.closers:  # the closing mark of a title
+        if opener not in layout.brackets.closers:  # the closing mark of a title
             opener += 1
-        closer = layout.closers.get(opener, -1)
+        closer = layout.brackets.closers.get(opener, -1)
         if 0 < closer - opener < _MAX_BRACKET_MORPHEMES and forms[opener] in "(（":
             following = range(index + 1, min(index + _MAX_BRACKET_MORPHEMES, len(candidates)))
             inside = []
@@ -46,7 +49,7 @@ def defined_term(resolution: Resolution) -> None:
     document, candidates = resolution.document, resolution.candidates
     definitions: dict[
         int, tuple[str, int]
-    ] = {}  # the term and its owner, by the candidate that starts its use
+    ] = {}  # a term and its owner, by the first candidate in the bracket
     for owner, opener, closer, inside in _brackets(resolution):
         if inside and (match := _DEFINITION.search(document.surface(opener + 1, closer - 1))):
             definitions[inside[0]] = "".join(match["term"].split()), owner
@@ -74,53 +77,85 @@ def bracket_alias(resolution: Resolution) -> None:
 
 
 def original_spelling(resolution: Resolution) -> None:
-    """A name's spelling in its own script: 윌리엄 홀든(William Holden), 예종(睿宗)."""
+    """A name's spelling in its own script, if the text goes on to use it: 아르테(Arte) … Arte는."""
     _link_brackets(resolution, original=True)
 
 
 def _link_brackets(resolution: Resolution, original: bool) -> None:
     candidates, forms = resolution.candidates, resolution.document.morphemes.forms
-    for owner, opener, closer, inside in _brackets(resolution):
+    for owner, opener, _, inside in _brackets(resolution):
         outer = candidates[owner]
         for index in inside:
             inner = candidates[index]
             whole_item = forms[inner.first - 1] in "(（,·;" and forms[inner.last + 1] in ")）,·;"
-            if not whole_item or inner.type in ("DT", "TI", "QT") or outer.type in ("DT", "TI", "QT"):
+            if not whole_item or inner.type in NUMERIC_TYPES:
                 continue
-            if _is_short_form(inner, outer):
+            if _is_short_form(inner, outer) or _is_short_form(outer, inner):
                 if not original:
                     resolution.link(index, owner, renaming=True)
-            elif original and inner.first == opener + 1 and has_hangul(inner.key) != has_hangul(outer.key):
+            elif (
+                original
+                and inner.first == opener + 1
+                and inner.kind == "name"
+                and _differ_in_script(inner, outer)
+            ):
                 resolution.link(index, owner, renaming=True)
 
 
-def _is_short_form(inner: Candidate, outer: Candidate) -> bool:
-    short, long = sorted((inner.key, outer.key), key=lambda key: (not key.isascii(), len(key)))
-    if len(short) < 2:
+def _differ_in_script(a: Candidate, b: Candidate) -> bool:
+    return has_hangul(a.key) != has_hangul(b.key)
+
+
+def _is_short_form(short: Candidate, long: Candidate) -> bool:
+    size = len(short.key)
+    if size < 2 or short.generic or long.key in PLACES:
         return False
-    if short.isascii():
-        return sum(map(str.isupper, short)) >= max(2, len(short) - 2)
-    return has_hangul(short) and len(short) < len(long) and is_subsequence(short, long)
+    if not short.key.isascii():
+        cut = short.key not in long.key or short.kind == long.kind == "name"
+        return cut and size < len(long.key) and is_subsequence(short.key, long.key)
+    if sum(map(str.isupper, short.key)) < max(2, size - 2):
+        return False
+    if long.key.isascii():
+        return size < len(long.key) and is_subsequence(short.key.upper(), long.key.upper())
+    return len(long.key) > size + 1 or (
+        long.kind == "name" and 2 < size < 2 * len(long.key)
+    )  # not 과기부(SW)
+
+
+def side(resolution: Resolution) -> None:
+    """A party and its side: 새봄유통 측."""
+    candidates = resolution.candidates
+    for index in resolution.of_kind["nominal"]:
+        if candidates[index].head == "측" and index + 1 < len(candidates):
+            party = candidates[index + 1]
+            if (party.first, party.last + 1) == (candidates[index].first, candidates[index].last):
+                was_resolved = resolution.resolved[index + 1]
+                resolution.link(index + 1, index)
+                resolution.resolved[index : index + 2] = True, was_resolved
 
 
 def copula(resolution: Resolution) -> None:
     """The subject and the noun of 이다: 성균관은 최고 교육기관이다."""
     candidates, tags = resolution.candidates, resolution.document.morphemes.tags
-    subject = -1
+    subject = None
     for index, candidate in enumerate(candidates):
         if candidate.bracketed or candidate.quotation >= 0:
             continue
-        if candidate.role == "topic" and (subject < 0 or candidates[subject].sentence != candidate.sentence):
-            subject = index
+        if subject is None or candidates[subject].sentence != candidate.sentence:
+            subject = index if candidate.role == "topic" else None
         elif (
-            candidate.role == "predicate"
-            and subject >= 0
-            and candidates[subject].sentence == candidate.sentence
+            candidate.role == "predicate" and candidate.semantic_class and candidate.type not in NUMERIC_TYPES
         ):
             ending = tags[candidate.last + 1 : candidate.last + 4]
-            if ending[0] == "VCP" and "ETM" not in ending[:3] and candidate.type not in ("DT", "TI", "QT"):
-                if candidates[subject].kind == "name" and (candidate.semantic_class or not candidate.generic):
-                    resolution.link(index, subject)
+            if ending[0] == "VCP" and "ETM" not in ending and _same_sort(candidates[subject], candidate):
+                resolution.link(index, subject)
+
+
+def _same_sort(subject: Candidate, predicate: Candidate) -> bool:
+    """Leaves 산업부는 … 계획이다, which says what the subject will do."""
+    if predicate.semantic_class == "document" or predicate.key == "곳":
+        return False
+    return subject.kind == "name" and subject.animacy in (predicate.animacy, None)
 
 
 def role_appositive(resolution: Resolution) -> None:

@@ -2,6 +2,7 @@
 
 from korcoref_core.candidate import SUBJECT_ROLES, Candidate
 from korcoref_core.lexicon import NOUNS, ORGANIZATION_CLASSES, PLACE_CLASSES, TYPE_OF_CLASS, WORDS
+from korcoref_core.names import has_hangul
 from korcoref_core.sieves.resolution import MAX_TRIES, Resolution
 from korcoref_core.sieves.salience import link_best, looking_back, salience
 
@@ -13,6 +14,7 @@ _SAME_CLASS = 60
 _LIKELY_CLASS = 0
 _UNCLASSED_NAME = -50
 _UNKNOWN_WORD = -120
+_NEW_SUBJECT = 160
 _ALSO_CALLED = {
     "agency": ORGANIZATION_CLASSES,
     "organization": ORGANIZATION_CLASSES,
@@ -30,7 +32,7 @@ def determiner_head(resolution: Resolution) -> None:
     sizes = sorted({len(head) for head in wanted})
     earlier: dict[str, list[int]] = {}
     for index, candidate in enumerate(candidates if wanted else ()):
-        if candidate.kind == "determiner" and not resolution.resolved[index]:
+        if candidate.kind == "determiner" and not resolution.resolved[index] and _points_back(candidate):
             wide = candidate.determiner in _DOCUMENT_WIDE
             scored = [
                 (_head_score(resolution, index, other), other)
@@ -45,6 +47,13 @@ def determiner_head(resolution: Resolution) -> None:
             for size in sizes:
                 if size <= len(head) and head[-size:] in wanted and (size > 1 or _ends_in_noun(candidate)):
                     earlier.setdefault(head[-size:], []).append(index)
+
+
+def _points_back(phrase: Candidate) -> bool:
+    """Leaves the 그 of 그 혜택, which means "its", and the first words of a longer phrase."""
+    if phrase.semantic_class:
+        return phrase.role != "compound" or _is_class_noun(phrase)
+    return phrase.role != "compound" and not (phrase.determiner == "그" and phrase.generic)
 
 
 def _ends_in_noun(candidate: Candidate) -> bool:
@@ -71,7 +80,7 @@ def _fits_head(resolution: Resolution, index: int, other: int) -> bool:
 
 
 def _is_rival(phrase: Candidate, name: Candidate) -> bool:
-    fit = _class_score(phrase, name) if name.kind == "name" else None
+    fit = _class_score(phrase, name) if name.kind == "name" or not name.semantic_class else None
     return fit == _SAME_CLASS or (fit is not None and name.role in SUBJECT_ROLES)
 
 
@@ -82,7 +91,11 @@ def _is_class_noun(phrase: Candidate) -> bool:
 
 def _head_score(resolution: Resolution, index: int, other: int) -> float:
     later, earlier = resolution.candidates[index], resolution.candidates[other]
-    return salience(resolution, index, other) + 50 * earlier.key.endswith(later.key)
+    return (
+        salience(resolution, index, other)
+        + 50 * earlier.key.endswith(later.key)
+        + _new_subject(later, earlier)
+    )
 
 
 def determiner_class(resolution: Resolution) -> None:
@@ -93,11 +106,17 @@ def determiner_class(resolution: Resolution) -> None:
         if _is_class_noun(phrase):
             reach = (20, 200) if phrase.determiner in _DOCUMENT_WIDE else (_CLASS_SENTENCES, 80)
             scored = [
-                (salience(resolution, index, other) + fit, other)
+                (salience(resolution, index, other) + fit + _new_subject(phrase, candidates[other]), other)
                 for other in looking_back(resolution, index, *reach)
                 if (fit := _class_score(phrase, candidates[other])) is not None
             ]
             link_best(resolution, index, scored)
+
+
+def _new_subject(phrase: Candidate, earlier: Candidate) -> int:
+    """In news, 이 회사 is the subject of the last sentence, however little else is known of it."""
+    fresh = earlier.role in SUBJECT_ROLES and phrase.sentence - earlier.sentence == 1
+    return _NEW_SUBJECT if fresh and phrase.semantic_class in ORGANIZATION_CLASSES else 0
 
 
 def _class_score(phrase: Candidate, earlier: Candidate) -> int | None:
@@ -132,7 +151,7 @@ def _name_score(wanted: str, name: Candidate) -> int | None:
     if found in _ALSO_CALLED.get(wanted, ()) and found != "country":
         return _LIKELY_CLASS
     if not found and name.type is None:
-        return _UNCLASSED_NAME
+        return _UNCLASSED_NAME if has_hangul(name.key) or name.role != "compound" else None
     if not found and name.type == TYPE_OF_CLASS.get(wanted):
         return _LIKELY_CLASS
     mistyped = not found or (name.type == "PS" and not name.title)  # as the encoder does to rare names

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from korcoref_core.candidate import Candidate
+from korcoref_core.names import is_subsequence
 from korcoref_core.sieves.resolution import MAX_TRIES, Resolution
 
 _CONTENT_TAGS = frozenset({"NNG", "NNP", "SL", "SH", "SN", "NR", "VV", "VA", "XR"})
@@ -21,8 +22,10 @@ def _forms(resolution: Resolution, candidate: Candidate, tags: frozenset[str]) -
 
 def _words_included(resolution: Resolution, later: Candidate, earlier: Candidate) -> bool:
     """The later mention adds no noun: 나이지리아 남부 아바 마을 … 아바 마을."""
+    if later.kind == earlier.kind == "nominal" and (later.key == earlier.key or len(later.key) < 4):
+        return False  # a repeated or short noun is often only the kind
     return earlier.key.endswith(later.key) or (
-        _forms(resolution, later, _NOUN_TAGS) <= _forms(resolution, earlier, _NOUN_TAGS)
+        earlier.key[0] == later.key[0] and is_subsequence(later.key, earlier.key)
     )
 
 
@@ -36,6 +39,8 @@ def _match_heads(resolution: Resolution, kinds: tuple[str, ...], *constraints: C
     earlier: dict[str, list[int]] = {}
     for index, candidate in enumerate(candidates):
         if candidate.kind not in ("name", "nominal") or candidate.type in ("DT", "TI", "QT", "PS"):
+            continue
+        if candidate.kind == "nominal" and candidate.role == "compound":
             continue
         others = earlier.setdefault(candidate.head, [])
         if others and candidate.kind in kinds and not resolution.resolved[index] and not candidate.generic:
@@ -75,13 +80,14 @@ def proper_head(resolution: Resolution) -> None:
 
 
 def relaxed_head(resolution: Resolution) -> None:
-    """A name that is a word of an earlier name of its type: 르노 자동차 … 르노."""
+    """A company's name without its trade: 누리온 모터스 … 누리온."""
     candidates = resolution.candidates
-    holders: dict[tuple[str, str | None], list[int]] = {}
+    holders: dict[str, list[int]] = {}
     for index in resolution.of_kind["name"]:
         candidate = candidates[index]
+        if candidate.type != "OG":
+            continue
         if not resolution.resolved[index]:
-            resolution.link_latest(index, holders.get((candidate.key, candidate.type), []))
-        if candidate.type == "OG":
-            for word in candidate.name.split()[:-1]:
-                holders.setdefault((word, candidate.type), []).append(index)
+            resolution.link_latest(index, holders.get(candidate.key, []))
+        if candidate.semantic_class in ("company", "team") and candidate.key != candidate.head:
+            holders.setdefault(candidate.key.removesuffix(candidate.head), []).append(index)

@@ -1,13 +1,18 @@
 """Sieves for pronouns."""
 
-from korcoref_core.candidate import Candidate
+from korcoref_core.candidate import SUBJECT_ROLES, Candidate
+from korcoref_core.lexicon import WORDS
 from korcoref_core.sieves.resolution import Resolution
 from korcoref_core.sieves.salience import link_best, looking_back, salience
 
-_PEOPLE_KEPT = 12
+_PEOPLE_KEPT = 30
 _PERSON_SENTENCES = 25
-_THING_SENTENCES = 1
+_SELF_SENTENCES = 6
+_GROUP_SENTENCES = 2
 _PLACE_SENTENCES = 3
+_DESCRIPTION = 30
+_STRANGER = 60  # described, and never mentioned again
+_MAYBE_HUMAN = 60
 _CONFIDENCE = frozenset({"있", "없", "넘치"})  # 자신이 있다
 
 
@@ -18,16 +23,26 @@ def _pronouns(resolution: Resolution, semantic_class: str) -> list[int]:
     ]
 
 
+def _means_self(resolution: Resolution, pronoun: Candidate) -> bool:
+    """In plain narration 저 and 제 are "himself": a speaker who says 저 of themselves speaks politely."""
+    if pronoun.honorific != "humble" or pronoun.quotation >= 0:
+        return False
+    document = resolution.document
+    stop = document.words.bounds[document.sentence_bounds[pronoun.sentence + 1]]
+    return document.morphemes.forms[max(stop - 2, 0)] in ("다", "ᆫ다", "는다")
+
+
 def speaker(resolution: Resolution) -> None:
-    """나 is the speaker of its quotation, or else the narrator; 너 is the one spoken to."""
+    """나 is the speaker of its quotation, or else the narrator; 너 and 이놈 are the one spoken to."""
     candidates = resolution.candidates
-    latest: dict[tuple[int | None, str | None, int], int] = {}
+    latest: dict[tuple[int, str | None, int], int] = {}
     for index in _pronouns(resolution, "personal"):
         pronoun = candidates[index]
-        if pronoun.person == 3:
+        person = 2 if pronoun.quotation >= 0 and pronoun.key in WORDS["scolding"] else pronoun.person
+        if person not in (1, 2) or _means_self(resolution, pronoun):
             continue
-        voice = pronoun.person, pronoun.number, pronoun.quotation
-        referent = pronoun.speaker if pronoun.person == 1 else pronoun.addressee
+        voice = person, pronoun.number, pronoun.quotation
+        referent = pronoun.speaker if person == 1 else pronoun.addressee
         if voice in latest:
             resolution.link(index, latest[voice])
         elif referent not in (-1, index) and pronoun.number == "singular":
@@ -36,45 +51,43 @@ def speaker(resolution: Resolution) -> None:
 
 
 def reflexive(resolution: Resolution) -> None:
-    """자신 is the subject of its sentence: 하 의원은 자신의 블로그에."""
-    forms = resolution.document.morphemes.forms
-    selves = []
-    for index in _pronouns(resolution, "reflexive"):
-        pronoun = resolution.candidates[index]
-        if _CONFIDENCE.isdisjoint(forms[pronoun.last + 1 : pronoun.last + 3]):
-            selves.append(index)
-    _link_to_subject(resolution, selves)
+    """자신 is the subject of its sentence, or else the most salient person: 하 의원은 자신의 블로그에."""
+    candidates, forms = resolution.candidates, resolution.document.morphemes.forms
+    for index in resolution.of_kind["pronoun"]:
+        pronoun = candidates[index]
+        if pronoun.semantic_class != "reflexive" and not _means_self(resolution, pronoun):
+            continue
+        if not _CONFIDENCE.isdisjoint(forms[pronoun.last + 1 : pronoun.last + 3]):
+            continue
+        scored = []
+        for other in looking_back(resolution, index, _SELF_SENTENCES):
+            earlier = candidates[other]
+            own_subject = earlier.sentence == pronoun.sentence and earlier.role in SUBJECT_ROLES
+            if own_subject and _is_agent(earlier) and not earlier.bracketed:
+                rank = (earlier.role == "topic") + (earlier.animacy == "human") + (earlier.kind != "nominal")
+                scored.append((1000.0 + rank - 4 * (earlier.quotation != pronoun.quotation), other))
+            elif earlier.sentence < pronoun.sentence and (
+                _may_be_person(earlier) or earlier.role == "topic" and earlier.name
+            ):
+                scored.append((_person_salience(resolution, index, other), other))
+        link_best(resolution, index, scored)
+
+
+def _is_agent(candidate: Candidate) -> bool:
+    if candidate.kind == "interrogative" or candidate.key in WORDS["anyone"]:
+        return False
+    return candidate.animacy == "human" or candidate.kind == "name" or candidate.semantic_class == "reflexive"
 
 
 def interrogative(resolution: Resolution) -> None:
-    """A question word is the subject of its sentence: 범인은 누구인가."""
+    """A question word before 이다 is the subject of its sentence: 범인은 누구인가."""
     candidates = resolution.candidates
-    asked = [index for index in resolution.of_kind["interrogative"] if candidates[index].role == "predicate"]
-    _link_to_subject(resolution, asked, sentences=0)
-
-
-def _link_to_subject(resolution: Resolution, pronouns: list[int], sentences: int = 3) -> None:
-    candidates = resolution.candidates
-    for index in pronouns:
-        pronoun = candidates[index]
-        scored = []
-        for other in looking_back(resolution, index, sentences):
-            subject = candidates[other]
-            if subject.role not in ("topic", "subject") or subject.bracketed:
-                continue
-            agent = (
-                subject.animacy == "human" or subject.kind == "name" or subject.semantic_class == "reflexive"
+    for index in resolution.of_kind["interrogative"]:
+        if candidates[index].role == "predicate":
+            earlier = looking_back(resolution, index, 0)
+            resolution.link_first(
+                index, (other for other in earlier if candidates[other].role in SUBJECT_ROLES)
             )
-            if agent or pronoun.kind == "interrogative":
-                elsewhere = subject.quotation != pronoun.quotation
-                score = (
-                    (subject.role == "topic")
-                    + (subject.animacy == "human")
-                    + 3 * subject.sentence
-                    - 4 * elsewhere
-                )
-                scored.append((float(score), other))
-        link_best(resolution, index, scored)
 
 
 def personal_pronoun(resolution: Resolution) -> None:
@@ -85,31 +98,37 @@ def personal_pronoun(resolution: Resolution) -> None:
     for index, candidate in enumerate(candidates if waiting else ()):
         if index in waiting and not resolution.resolved[index]:
             plural = candidate.number == "plural"
-            reach = 2 if plural else _PERSON_SENTENCES
+            reach = _GROUP_SENTENCES if plural else _PERSON_SENTENCES
             scored = [
-                (salience(resolution, index, other) + _person_score(candidates[other]), other)
+                (_person_salience(resolution, index, other), other)
                 for other in people[-_PEOPLE_KEPT:]
                 if (candidates[other].number == "plural") == plural
                 and candidate.sentence - candidates[other].sentence <= reach
                 and candidates[other].last < candidate.first
             ]
             link_best(resolution, index, scored)
-        if _may_be_person(candidate):
+        if candidate.animacy in ("human", None) and _may_be_person(candidate):
             people.append(index)
 
 
 def _may_be_person(candidate: Candidate) -> bool:
     if candidate.animacy == "human":
         return candidate.person == 3 and candidate.role not in ("compound", "predicate")
-    return candidate.kind == "name" and candidate.animacy is None and candidate.role in ("topic", "subject")
+    return candidate.kind == "name" and candidate.animacy is None and candidate.role in SUBJECT_ROLES
 
 
-def _person_score(candidate: Candidate) -> float:
-    return -60 if candidate.animacy is None else -30 if candidate.kind == "nominal" else 0
+def _person_salience(resolution: Resolution, pronoun: int, antecedent: int) -> float:
+    earlier = resolution.candidates[antecedent]
+    score = salience(resolution, pronoun, antecedent)
+    if earlier.animacy != "human":
+        return score - _MAYBE_HUMAN
+    if earlier.kind == "nominal":
+        return score - _DESCRIPTION - _STRANGER * (resolution.partition.size(antecedent) == 1)
+    return score
 
 
 def demonstrative(resolution: Resolution) -> None:
-    """그곳 goes to a place, and 그해 to a year. 이것, 이는 and 이에 mostly point at a clause, and stay alone."""
+    """그곳 goes to a place, and 그해 to a year. 이것, 이는 and 이에 point at clauses, and stay alone."""
     candidates = resolution.candidates
     for index in _pronouns(resolution, "demonstrative"):
         pronoun = candidates[index]

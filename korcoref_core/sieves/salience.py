@@ -6,11 +6,11 @@ from math import log2
 from korcoref_core.sieves.resolution import Resolution
 
 # The thesis gives subjects 100 and objects 50. The other weights were tuned on the development sets.
-ROLE_WEIGHTS = {"topic": 120, "subject": 100, "object": 50, "dative": 50, "genitive": 40, "predicate": 40,
+ROLE_WEIGHTS = {"topic": 160, "subject": 100, "object": 50, "dative": 50, "genitive": 40, "predicate": 40,
                 "adverbial": 30, "conjunct": 30, "vocative": 30, "other": 30, "compound": 0}  # fmt: skip
-PER_SENTENCE = 30
-PER_MENTION = 1.0
-PER_DOUBLING = 25  # of the entity's mentions
+PER_SENTENCE = 15
+PER_MENTION = 0.3
+PER_DOUBLING = 40  # of the entity's mentions
 NAME = 30
 ASIDE = 80  # in brackets, or across the edge of a quotation
 SAME_CLAUSE = 200

@@ -1,11 +1,12 @@
 """Sieves for the short forms of names."""
 
 from korcoref_core.candidate import Candidate
-from korcoref_core.lexicon import NOUNS, ORGANIZATION_CLASSES, PLACES, WORDS, office_of
+from korcoref_core.lexicon import NOUNS, PLACES, WORDS, listed_ending, name_ending, office_of
 from korcoref_core.names import initials, is_subsequence, is_surname_only, surname_of
 from korcoref_core.sieves.resolution import MAX_TRIES, Resolution
 
-_MAX_ACRONYM = 6
+_MAX_ACRONYM = 8
+_MAX_ABBREVIATED = 18
 _SYLLABLES_LOST_IN_FRONT = ("한국", "대한", "국립", "국제", "전국", "국가")
 
 
@@ -37,7 +38,7 @@ def surname_title(resolution: Resolution) -> None:
 
 
 def _could_hold(person: Candidate, title: str) -> bool:
-    """Whether a person may later be called by this other title: 김도하 씨 may be 김 교수, but not 김 판사 too."""
+    """Whether a person may be called by another title: 김도하 씨 may be 김 교수, but not 김 판사 too."""
     own = person.title
     courtesy = WORDS["courtesy"]
     return not own or not title or (title in courtesy) != (own in courtesy) or title in own
@@ -54,9 +55,14 @@ def partial_name(resolution: Resolution) -> None:
     for index in nouns:
         candidate = candidates[index]
         key = candidate.name.replace(" ", "") or candidate.key
-        for other in (owners.get(key) or owners.get(key.removesuffix("이"), []))[:MAX_TRIES]:
+        found = owners.get(key, [])[:MAX_TRIES] + (owners.get(key[:-1], [])[:1] if key[-1] == "이" else [])
+        for other in found:
             personal = "human" in (candidate.animacy, candidates[other].animacy)
-            if other != index and personal and resolution.link(index, other, renaming=True):
+            if (
+                personal
+                and not resolution.same(index, other)
+                and resolution.link(index, other, renaming=True)
+            ):
                 break
 
 
@@ -86,7 +92,7 @@ def acronym(resolution: Resolution) -> None:
         candidate = candidates[index]
         if candidate.key.isascii():
             starts = [*dict.fromkeys(initials(candidate.name))] if " " in candidate.name else []
-        elif len(candidate.key) > 3 and (candidate.type in ("OG", "LC") or candidate.semantic_class):
+        elif 3 < len(candidate.key) <= _MAX_ABBREVIATED and candidate.semantic_class != "work":
             starts = [*dict.fromkeys(stem[0] for stem in _stems(candidate.key))]
         else:
             continue
@@ -95,7 +101,7 @@ def acronym(resolution: Resolution) -> None:
     for index in resolution.unresolved("name", "nominal") if by_start else ():
         candidate = candidates[index]
         key = candidate.key
-        if candidate.generic or not 2 <= len(key) <= _MAX_ACRONYM + 2:
+        if candidate.generic or not 2 <= len(key) <= _MAX_ACRONYM:
             continue
         if key.isascii():
             resolution.link_first(index, by_start.get(key, ())[:MAX_TRIES])
@@ -127,8 +133,11 @@ def _abbreviates(short: Candidate, long: Candidate) -> bool:
         return name[len(key) :] in ("학교", "등학교", "원회", "공사", "그룹", "회", "합", "구원", "학")
     if key in name:
         return key == _stems(name)[-1] or _stems(name)[-1] in (key + "공사", key + "원회")
-    if long.type == "LC" and long.semantic_class not in ORGANIZATION_CLASSES:
-        return key[-1] == name[-1] and len(key) > 2
+    if long.type != "OG":  # 라테라노 성당 of 라테라노 대성당, but not 전기차 of 전기이륜차
+        return short.kind == "name" and key[-2:] == name[-2:] and len(key) > 3
+    ending = listed_ending(key) or name_ending(key)[0]
+    if len(ending) > 1 and ending not in WORDS["shortened"]:  # 중소기업 is not 중소벤처기업부
+        return name.endswith(ending) and long.semantic_class not in ("company", "school")
     if len(key) == 2:
         return short.kind == "name" and short.type != "PS"
     return True
@@ -139,11 +148,11 @@ def short_form(resolution: Resolution) -> None:
     candidates = resolution.candidates
     latest: dict[str, list[int]] = {}
     for index, candidate in enumerate(candidates):
-        if candidate.kind == "name":
+        if candidate.kind == "name" and candidate.key not in WORDS["short_form"]:
             if candidate.type in ("OG", "LC") and not candidate.bracketed and candidate.role != "compound":
                 for word in _kind_words(candidate):
                     latest.setdefault(word, []).append(index)
-        elif candidate.key in latest and candidate.kind == "nominal" and not candidate.modifier:
+        elif candidate.key in latest and not candidate.determiner and not candidate.modifier:
             speaks = candidate.role == "topic" or _before_spokesperson(resolution, index)
             if speaks and not resolution.resolved[index]:
                 earlier = latest[candidate.key][-MAX_TRIES:]
@@ -154,7 +163,7 @@ def short_form(resolution: Resolution) -> None:
 def _kind_words(name: Candidate) -> list[str]:
     key = name.key
     words = [ending for size in (1, 2, 3) if (ending := key[-size:]) in WORDS["short_form"] and ending != key]
-    return words + _KIND_WORDS.get(name.semantic_class, [])
+    return words + _KIND_WORDS.get(name.semantic_class or ("company" if name.type == "OG" else ""), [])
 
 
 _KIND_WORDS = {"company": ["회사", "사측"], "team": ["구단"], "school": ["학교", "대학"]}

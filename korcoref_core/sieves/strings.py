@@ -1,8 +1,11 @@
 """Sieves for mentions that are spelt alike."""
 
+from korcoref_core.candidate import Candidate
 from korcoref_core.lexicon import PLACES, WORDS
 from korcoref_core.names import is_surname_only, place_parts
 from korcoref_core.sieves.resolution import Resolution
+
+MIN_TERM_WEIGHT = 5
 
 
 def exact_name(resolution: Resolution) -> None:
@@ -37,14 +40,35 @@ def place_name(resolution: Resolution) -> None:
 
 
 def exact_string(resolution: Resolution) -> None:
-    """The same description again, unless it is an everyday noun: 위성 방송 … 위성 방송."""
-    earlier: dict[str, list[int]] = {}
+    """The same description again, if it is a person or a term of the text: 위성 방송 … 위성 방송."""
+    candidates = resolution.candidates
+    repeats: dict[str, list[int]] = {}
     for index in resolution.of_kind["nominal"]:
-        candidate = resolution.candidates[index]
-        if candidate.generic and candidate.animacy != "human" or candidate.modifier == "quantifier":
-            continue
-        if candidate.role == "compound" or candidate.key in WORDS["anyone"]:
-            continue
-        if candidate.key in earlier:
-            resolution.link_latest(index, earlier[candidate.key])
-        earlier.setdefault(candidate.key, []).append(index)
+        candidate = candidates[index]
+        if not candidate.generic or (candidate.animacy == "human" and candidate.key not in WORDS["anyone"]):
+            repeats.setdefault(candidate.key, []).append(index)
+    for indexes in repeats.values():
+        if len(indexes) > 1:
+            weight = _term_weight(resolution, indexes)
+            earlier: list[int] = []
+            for index in indexes:
+                if weight - _doubt(candidates[index]) >= MIN_TERM_WEIGHT:
+                    resolution.link_latest(index, earlier)
+                    earlier.append(index)
+
+
+def _term_weight(resolution: Resolution, indexes: list[int]) -> int:
+    """The signs that a repeated noun names one thing: it is long, frequent, early, glossed, or a topic."""
+    uses = [resolution.candidates[index] for index in indexes]
+    first = uses[0]
+    glossed = resolution.layout.tag_letters[first.last + 1] == "o"
+    topics = sum(use.role == "topic" and not use.modifier for use in uses)
+    weight = min(len(first.key), 5) + min(len(uses) - 2, 2) + min(topics, 2) + glossed + (first.sentence == 0)
+    return weight + 4 * (first.animacy in ("human", "animal")) - first.generic
+
+
+def _doubt(use: Candidate) -> int:
+    """A noun that only modifies another, or has its own owner or count, is less often that one thing."""
+    if use.role == "compound":
+        return 0 if use.type else 2
+    return (use.modifier in ("genitive", "quantifier")) + use.bracketed
