@@ -1,0 +1,1 @@
+"""Links entities to the pages of a knowledge base."""

@@ -1,0 +1,3 @@
+"""`korcoref kb`."""
+
+COMMANDS = {"build": "build a knowledge base from a Wikipedia dump or from JSON lines"}
