@@ -20,6 +20,7 @@ _AS_WRITTEN = re.compile(
     r"|「[^「」\n]*」|『[^『』\n]*』|《[^《》\n]*》|〈[^〈〉\n]*〉|\([^()\n]*\)"
 )
 _TAIL = re.compile(r"(?:\([^()\n]*\))?([가-힣]*)")
+_NEXT_WORD = re.compile(r" (?!(?:및|또는|등|측|역시|또한)[은는이의을를과에도]?\b)\w")
 _COPULA = re.compile("이?(?:다|며|고|자|라|란|었|였)|[인입였]|으?로서?$")
 _CONTRACTIONS = {
     **{
@@ -38,10 +39,12 @@ def resolved_text(document: Document, min_score: float = DEFAULT_MIN_SCORE) -> s
     """그는 becomes 이순신은. Reflexives, quotations and links below `min_score` stay as written."""
     cleaned = document.clean if document.clean.text else clean(document.text)
     kept = [found.span() for found in _AS_WRITTEN.finditer(cleaned.text)]
+    morphemes = document.morphemes
+    noun_ends = {end for end, tag in zip(morphemes.ends, morphemes.tags) if tag in ("NNG", "NNP", "SL")}
     edits: list[Edit] = []
     done = 0
     for start, end, replacement in sorted(
-        edit for entity in document.entities for edit in _rewrites(cleaned, entity, min_score)
+        edit for entity in document.entities for edit in _rewrites(cleaned, entity, noun_ends, min_score)
     ):
         before = bisect_right(kept, (start, start))
         if start >= done and not (before and start < kept[before - 1][1]):
@@ -50,7 +53,7 @@ def resolved_text(document: Document, min_score: float = DEFAULT_MIN_SCORE) -> s
     return CleanText(document.text).edited(edits).text
 
 
-def _rewrites(cleaned: CleanText, entity: Entity, min_score: float) -> Iterator[Edit]:
+def _rewrites(cleaned: CleanText, entity: Entity, noun_ends: set[int], min_score: float) -> Iterator[Edit]:
     if not any(mention.kind == "name" for mention in entity.mentions):
         return
     text = cleaned.text
@@ -69,6 +72,10 @@ def _rewrites(cleaned: CleanText, entity: Entity, min_score: float) -> Iterator[
         if written in _CONTRACTIONS:
             written, fused = _CONTRACTIONS[written]
             particles = particles or fused  # 그걸로 holds no 를
+        after_noun = start in noun_ends or (start - 1 in noun_ends and text[start - 1] == " ")
+        before_noun = not particles and _NEXT_WORD.match(text, end)
+        if mention.kind != "pronoun" and (after_noun or before_noun):
+            continue  # part of a longer name or compound: 전남 드래곤즈
         if name := _name_for(entity, mention, written, particles):
             if written in PRONOUNS and particles.startswith(("서", "게")):  # 거기서
                 particles = "에" + particles

@@ -62,6 +62,7 @@ def test_references_become_the_name_with_its_particle(name, reference, expected)
         "그 사람은 {d:장군}이다",
         "{d:장군} {n:이순신}",
         "(이하 {d:장군})",
+        "{n:순신} 기념관은",
         "{p:그들}은",
         "{p:나}는",
         "{n:이순신 장군}은",

@@ -21,7 +21,7 @@ from korcoref_core.scoring import (
 )
 from korcoref_core.scoring.metrics import score_clusters
 
-# The table gives MUC 1.0 for these two responses, which differ from their keys. These are the true counts.
+# The table's MUC of 1.0 for these two is a placeholder, commented out in the reference scorer's own tests.
 CORRECTED = {("B1", "muc"): 1 / 3, ("C1", "muc"): 2 / 4}
 
 

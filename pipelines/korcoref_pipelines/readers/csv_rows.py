@@ -101,19 +101,29 @@ def csv_rows(file: BinaryIO, options: ReadOptions) -> Iterator[Row]:
 def _find_header(feed: _Lines, options: ReadOptions) -> tuple[list[str], str]:
     """The first line that names the text field, and the delimiter with which it does."""
     widest: list[str] = []
+    above = ""
     for line in islice(feed, _MAX_TITLE_LINES):
         if fault := encoding_fault(line, options.encoding):
             raise InputError(fault)
         for cells, delimiter in sorted(((_cells(line, d), d) for d in _DELIMITERS), key=lambda c: -len(c[0])):
-            if field := find_field(options.text_field, cells):
+            field = find_field(options.text_field, cells)
+            if field and not _heads(_cells(above, delimiter), cells):
                 if cells.count(field) > 1:
                     raise InputError(f"the header has several columns named {field!r}: rename all but one")
                 return cells, delimiter if len(cells) > 1 else _NO_DELIMITER
             if len(widest) < 2:
                 widest = max(widest, [cell for cell in cells if cell.strip()], key=len)
+        above = line
     if widest:
         raise InputError(missing_field(options.text_field, widest, "--text-field"))
     return [], ","
+
+
+def _heads(above: list[str], cells: list[str]) -> bool:
+    """Whether the line above is a row of the same table and no title, which makes `cells` data."""
+    if len(above) != len(cells) or len(cells) < 2 or not all(above):
+        return False
+    return len(cells) > 2 or all(cell.isidentifier() for cell in above) or above[0].isdigit()
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

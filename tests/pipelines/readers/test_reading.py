@@ -124,6 +124,11 @@ def test_a_wrong_field_name_lists_those_that_exist(read, name, option):
     assert "'id', 'text'" in reason and option.replace("_", "-") in reason
 
 
+def test_a_row_that_holds_the_word_text_is_no_header(read):
+    (rejected,) = read("a.csv", "id,kind,body\n1,text,가\n2,text,나\n3,image,다\n")
+    assert "'id', 'kind', 'body'" in rejected.reason
+
+
 def test_ids_surrogates_and_kept_columns(read, caplog):
     lines = '{"text": "가\\ud83d나", "Date": 20240301, "tags": ["가"]}\n' + '{"id": 0, "text": ""}\n' * 2
     first, second, third = read("a.jsonl", lines, keep_columns=("date", "tags", "url"))
