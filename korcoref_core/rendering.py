@@ -25,7 +25,8 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]|\r(?!\
 
 def to_html(text: str, entities: Sequence[Entity], max_characters: int = MAX_CHARACTERS) -> str:
     """A fragment that needs `STYLE`. A longer text is cut."""
-    parts, chains = [], {}
+    parts = []
+    chains: dict[int, int] = {}
     for piece in _pieces(text[:max_characters], entities):
         if isinstance(piece, str):
             parts.append(escape(piece))
@@ -60,7 +61,8 @@ def to_terminal(text: str, entities: Sequence[Entity], colour: bool = True) -> s
             else "\x1b[0m"
         )
 
-    parts, inside = [], []
+    parts = []
+    inside: list[Entity] = []
     for piece in _pieces(text.rstrip(), entities):
         if isinstance(piece, str):
             parts.append(piece)

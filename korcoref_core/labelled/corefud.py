@@ -97,8 +97,9 @@ def write_corefud(
     The official scorer needs the same words in both its files, so they are also cut at the mentions of
     `others`: the same texts in the same order.
     """
+    partners: Iterable[LabelledDocument | None] = repeat(None) if others is None else others
     with fsspec.open(str(path), "wt", "infer", encoding="utf-8", errors="replace") as file:
-        for number, (document, other) in enumerate(zip(documents, others or repeat(None)), 1):
+        for number, (document, other) in enumerate(zip(documents, partners), 1):
             spans = [*chain(*document.clusters), *chain(*(other.clusters if other else ()))]
             file.writelines(line + "\n" for line in _lines(document, number, spans))
 

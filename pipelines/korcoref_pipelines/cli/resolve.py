@@ -9,8 +9,9 @@ from typing import Any
 
 from korcoref_core.entities import Entity
 from korcoref_core.rendering import to_terminal
-from korcoref_core.resolved_text import DEFAULT_MIN_SCORE, resolved_text
+from korcoref_core.resolved_text import resolved_text
 from korcoref_models.resolver import Resolver
+from korcoref_pipelines.cli.resolved_text_options import add_resolved_text_options
 from korcoref_pipelines.cli.settings_options import add_settings_options, settings_from
 from korcoref_pipelines.output.catalog import catalog_id
 from korcoref_pipelines.readers import add_text_options, read_options_from, read_text
@@ -23,16 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--color", "--colour", action="store_true", help="print the text with its mentions marked, not JSON"
     )
-    parser.add_argument(
-        "--resolved-text", action="store_true", help="add the text with names in place of pronouns"
-    )
-    parser.add_argument(
-        "--min-score",
-        type=float,
-        default=DEFAULT_MIN_SCORE,
-        metavar="SCORE",
-        help="the weakest link that --resolved-text rewrites (default: %(default)s)",
-    )
+    add_resolved_text_options(parser)
 
 
 def main(args: argparse.Namespace) -> None:

@@ -1,6 +1,7 @@
 """Expands files, folders, globs and URLs into a list of sources."""
 
 import glob
+import logging
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ Info = dict[str, Any]
 
 # What each file system calls a file's version, best first.
 _VERSION_KEYS = ("ETag", "etag", "generation", "mtime", "LastModified", "last_modified", "CRC", "created")
+_OUTPUT_MARK = "/sources/empty.parquet"  # which every output folder of ours holds
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -43,9 +45,8 @@ def find_sources(inputs: Iterable[object], exclude: object = None) -> list[Sourc
             sources.setdefault(identity, Source(uri, info.get("size") or 0, _version(filesystem, info)))
             found = True
         if not found:
-            raise UsageError(
-                f"no input file matches {given!r}" + " outside the output" * filesystem.exists(path)
-            )
+            aside = ", hidden files and output folders aside" if filesystem.isdir(path) else ""
+            raise UsageError(f"no input file matches {given!r}{aside}")
     return sorted(sources.values())
 
 
@@ -83,9 +84,15 @@ def _files(filesystem: Any, info: Info, visited: set[str]) -> Iterator[Info]:
         yield info
     elif info["type"] == "directory" and (real := _real(filesystem, info["name"])) not in visited:
         visited.add(real)
-        for name, inner in sorted(filesystem.find(info["name"], detail=True).items()):
-            if not _is_hidden(name[len(info["name"]) :], inner):
+        listing = filesystem.find(info["name"], detail=True)
+        outputs = tuple(
+            name.removesuffix(_OUTPUT_MARK) + "/" for name in listing if name.endswith(_OUTPUT_MARK)
+        )
+        for name, inner in sorted(listing.items()):
+            if not _is_hidden(name[len(info["name"]) :], inner) and not name.startswith(outputs):
                 yield from _files(filesystem, inner, visited)
+    elif info["type"] == "other":
+        logging.getLogger(__name__).warning("%s is a broken link or no regular file: skipped", info["name"])
 
 
 def _is_hidden(relative_path: str, info: Info) -> bool:

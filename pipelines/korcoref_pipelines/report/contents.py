@@ -59,7 +59,7 @@ def read_contents(url: str, n_samples: int) -> Contents:
         for row in _first_rows(folder, name, TOP_ENTITIES)
     )
     return Contents(
-        folder.url,
+        url,
         metrics,
         heapq.nsmallest(TOP_ENTITIES, catalog, key=lambda row: (-row["n_mentions"], row["catalog_id"])),
         list(islice(errors, MAX_ERRORS)),

@@ -165,11 +165,10 @@ def _evaluation(contents: Contents) -> Iterator[str]:
     if not (evaluation := contents.metrics.get("evaluation")):
         return
     scores = contents.metrics["scores"]
-    note = "CoNLL {:.2%} at {} match (95% interval {:.2%} to {:.2%}), singletons {}.".format(
-        scores["conll"],
-        evaluation["match"],
-        *evaluation["conll_interval"],
-        "kept" if evaluation["keep_singletons"] else "dropped",
+    low, high = evaluation["conll_interval"]
+    note = (
+        f"CoNLL {scores['conll']:.2%} at {evaluation['match']} match (95% interval {low:.2%} to {high:.2%}), "
+        f"singletons {'kept' if evaluation['keep_singletons'] else 'dropped'}."
     )
     parts = ("recall", "precision", "f1")
     by_metric = ((title, *(100.0 * scores[name][p] for p in parts)) for name, title in METRICS.items())
