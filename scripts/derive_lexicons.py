@@ -1,14 +1,14 @@
 """Writes the two derived lexicons of korcoref_core/data.
 
-python scripts/derive_lexicons.py --classes fine-classes.tsv --pages pages-0.jsonl.xz --text kowiki-0.jsonl.xz
+python scripts/derive_lexicons.py --classes fine-classes.tsv --pages pages-*.jsonl.xz --text kowiki-3.jsonl.xz
 """
 
 import argparse
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from korcoref_core.files import read_json_lines, read_lines
 from korcoref_core.lexicon import NOUNS
@@ -28,7 +28,8 @@ AMBIGUOUS = {
     "문서", "센터", "소속", "왕조", "출신", "모델", "경찰", "걸그룹", "무장", "의원직", "대통령직",
     "부산시장", "가드", "미스코리아",
 }  # fmt: skip
-MIN_BIOGRAPHIES = 8
+MIN_BIOGRAPHIES = 30
+MIN_TERM_PAGE = 700  # characters
 ARTICLES = 3000
 ARTICLE_CHARACTERS = 1200
 MIN_SHARE_OF_ARTICLES = 0.01
@@ -38,7 +39,7 @@ def is_common_noun(word: str) -> bool:
     return all(token.tag in ("NNG", "XSN") for token in kiwi().tokenize(word + "의")[:-1])
 
 
-def classed_nouns(classes_path: str, pages_path: str) -> dict[str, set[str]]:
+def classed_nouns(classes_path: str, pages: list[dict[str, Any]]) -> dict[str, set[str]]:
     """Nouns whose commonest fine class is one of ours, and the nouns that define people's pages."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for line in islice(read_lines(classes_path), 1, None):
@@ -49,7 +50,7 @@ def classed_nouns(classes_path: str, pages_path: str) -> dict[str, set[str]]:
         fine_class, count = seen.most_common(1)[0]
         if fine_class in CLASSES and count > 1 and re.fullmatch("[가-힣]{2,6}", form):
             nouns[CLASSES[fine_class]].add(form)
-    matches = (BIOGRAPHY.search(page["description"]) for page in read_json_lines(pages_path))
+    matches = (BIOGRAPHY.search(page["description"]) for page in pages)
     occupations = Counter(match[1] for match in matches if match)
     nouns["person"] |= {noun for noun, count in occupations.items() if count >= MIN_BIOGRAPHIES}
     titles = tuple(noun for noun, label in NOUNS.items() if label == "title" and len(noun) > 1)
@@ -76,7 +77,14 @@ def everyday_nouns(text_path: str) -> dict[str, set[str]]:
     }
 
 
-def write(name: str, credit: str, lists: dict[str, Iterable[str]]) -> None:
+def terms(pages: list[dict[str, Any]]) -> set[str]:
+    """Common nouns and compounds that have an article of some length."""
+    titles = (page["title"] for page in pages if page["length"] >= MIN_TERM_PAGE)
+    short = (title for title in titles if re.fullmatch("[가-힣 ]{2,8}", title))
+    return {title.replace(" ", "") for title in short if is_common_noun(title)}
+
+
+def write(name: str, credit: str, lists: dict[str, set[str]]) -> None:
     lines = [f"# Written by scripts/derive_lexicons.py from {credit}."]
     lines += [f"{label}\t{' '.join(sorted(words))}" for label, words in sorted(lists.items())]
     (DATA / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
@@ -85,12 +93,13 @@ def write(name: str, credit: str, lists: dict[str, Iterable[str]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--classes", required=True, help="nouns with their fine classes: form, class, count")
-    parser.add_argument("--pages", required=True, help="Wikipedia pages with a description")
+    parser.add_argument("--pages", required=True, nargs="+", help="Wikipedia pages with a description")
     parser.add_argument("--text", required=True, help="Wikipedia articles")
     args = parser.parse_args()
-    write("derived_nouns.tsv", "korean-named-entity/konne and Korean Wikipedia (CC BY-SA)",
-          dict(classed_nouns(args.classes, args.pages)))  # fmt: skip
-    write("derived_words.tsv", "Korean Wikipedia (CC BY-SA)", dict(everyday_nouns(args.text)))
+    pages = [page for path in args.pages for page in read_json_lines(path, "title", "description", "length")]
+    credit = "Korean Wikipedia (CC BY-SA)"
+    write("derived_nouns.tsv", f"korean-named-entity/konne and {credit}", classed_nouns(args.classes, pages))
+    write("derived_words.tsv", credit, everyday_nouns(args.text) | {"term": terms(pages)})
 
 
 if __name__ == "__main__":

@@ -95,6 +95,8 @@ def looks_like_full_name(noun: Candidate, letters: str) -> bool:
 
 def is_title(noun: Candidate, after_person: bool = False) -> bool:
     """Whether a noun is a title. After a person's name any word that ends in one is: 부행장, 소방서장."""
+    if noun.key == "씨":
+        return True
     if noun.type == "PS" or noun.number == "plural":
         return False
     if after_person:

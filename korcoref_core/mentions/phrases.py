@@ -174,13 +174,25 @@ def _qualify_name(previous: Candidate, name: Candidate) -> None:
         if in_province and name.type in ("LC", None) and name.semantic_class in ("region", ""):
             name.first, name.modifier = previous.first, previous.modifier
             name.type, name.animacy, name.semantic_class = "LC", "place", "region"
-    elif previous.kind == "name" and not (previous.type or previous.semantic_class or previous.title):
-        if name.type is None or (name.type == "PS" and not name.surname):
-            _absorb(previous, name)
+    elif _continues_name(previous, name):
+        if previous.type == "PS":
+            name.type, name.animacy, name.semantic_class = "PS", "human", "person"
+        _absorb(previous, name)
+        name.surname = ""
     else:
         name.modifier = "noun"
         if previous.key in WORDS["class_noun"] and not name.semantic_class:  # 영화 ○○
             name.semantic_class = previous.semantic_class
+
+
+def _continues_name(previous: Candidate, name: Candidate) -> bool:
+    """Whether the encoder cut one foreign name in two."""
+    if previous.kind != "name" or previous.title or name.title or name.key in PLACES:
+        return False
+    if previous.semantic_class not in ("", "person") or name.semantic_class not in ("", "person", "team"):
+        return False
+    korean = any(len(part.key) == 3 and part.surname for part in (previous, name))
+    return not korean and previous.key != name.key and previous.type in ("PS", None) and name.type != "LC"
 
 
 def _absorb(previous: Candidate, name: Candidate) -> None:

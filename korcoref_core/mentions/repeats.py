@@ -36,7 +36,9 @@ def share_between_repeats(layout: Layout, phrases: list[Candidate]) -> None:
                 phrase.animacy, phrase.number, phrase.generic = "human", phrase.number or "singular", False
         elif " " in phrase.name and phrase.type != "PS" and phrase.first == phrase.head_first:
             nested += _nested_name(layout, phrase, names)
-    if nested:
+    alone = {phrase.key for phrase in phrases if phrase.role != "compound"}
+    _demote_name_parts(phrases, alone)
+    if nested := [phrase for phrase in nested if phrase.key in alone]:
         phrases += nested
         phrases.sort(key=lambda phrase: phrase.last)
     _demote_glosses(phrases)
@@ -117,6 +119,22 @@ def _nested_name(layout: Layout, outer: Candidate, names: dict[str, Candidate]) 
     return [inner] if inner.key == alone.key else []
 
 
+def _demote_name_parts(phrases: list[Candidate], alone: set[str]) -> None:
+    """보헤미아 is no entity where the text only ever says 보헤미아 왕국."""
+    uses = Counter(phrase.key for phrase in phrases if phrase.first < phrase.head_first)
+    outer = None
+    for phrase in reversed(phrases):
+        if outer is None or outer.first != phrase.first:
+            outer = phrase
+        elif phrase.name and phrase.key not in alone and outer.animacy != "human" and outer.head != "측":
+            if outer.name or (uses[outer.key] > 1 and phrase.type != "OG"):
+                _demote(phrase)
+
+
+def _demote(name: Candidate) -> None:
+    name.kind, name.name, name.generic = "nominal", "", True
+
+
 def _demote_glosses(phrases: list[Candidate]) -> None:
     """The spelling in 예종(睿宗) names no entity of its own, unless the text goes on to use it."""
     glosses = [
@@ -125,7 +143,7 @@ def _demote_glosses(phrases: list[Candidate]) -> None:
     used = {phrase.key for phrase in phrases if phrase.name and not phrase.bracketed} if glosses else ()
     for gloss in glosses:
         if gloss.key not in used:
-            gloss.kind, gloss.name, gloss.generic = "nominal", "", True
+            _demote(gloss)
 
 
 def _is_acronym(key: str) -> bool:

@@ -13,6 +13,7 @@ PER_MENTION = 0.3
 PER_DOUBLING = 40  # of the entity's mentions
 NAME = 30
 ASIDE = 80  # in brackets, or across the edge of a quotation
+OWNER = 300
 SAME_CLAUSE = 200
 
 
@@ -28,7 +29,9 @@ def salience(resolution: Resolution, anaphor: int, antecedent: int) -> float:
         score += NAME
     if earlier.bracketed or earlier.quotation not in (later.quotation, -1):
         score -= ASIDE
-    if earlier.sentence == later.sentence:
+    if later.role == "genitive" and later.first == earlier.last + 2 and earlier.role == "conjunct":
+        score += OWNER  # 철수와 그의 형
+    elif earlier.sentence == later.sentence:
         heads = resolution.document.words.heads
         if heads[earlier.word] == heads[later.word] or later.role == "topic":  # 철수가 그를 불렀다
             score -= SAME_CLAUSE

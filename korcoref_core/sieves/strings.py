@@ -5,7 +5,7 @@ from korcoref_core.lexicon import PLACES, WORDS
 from korcoref_core.names import is_surname_only, place_parts
 from korcoref_core.sieves.resolution import Resolution
 
-MIN_TERM_WEIGHT = 5
+MIN_TERM_WEIGHT = 6
 
 
 def exact_name(resolution: Resolution) -> None:
@@ -58,13 +58,15 @@ def exact_string(resolution: Resolution) -> None:
 
 
 def _term_weight(resolution: Resolution, indexes: list[int]) -> int:
-    """The signs that a repeated noun names one thing: it is long, frequent, early, glossed, or a topic."""
+    """The signs that a repeated noun names one thing: it is alive, a known term, long, frequent, ..."""
     uses = [resolution.candidates[index] for index in indexes]
     first = uses[0]
     glossed = resolution.layout.tag_letters[first.last + 1] == "o"
     topics = sum(use.role == "topic" and not use.modifier for use in uses)
     weight = min(len(first.key), 5) + min(len(uses) - 2, 2) + min(topics, 2) + glossed + (first.sentence == 0)
-    return weight + 4 * (first.animacy in ("human", "animal")) - first.generic
+    weight += 3 * (first.key in WORDS["term"]) + (first.type == "DT") - first.generic
+    weight += 2 * (resolution.layout.letters[first.first] in "PpLl") - 2 * (first.head in WORDS["verbal"])
+    return weight + 5 * (first.animacy in ("human", "animal"))
 
 
 def _doubt(use: Candidate) -> int:
