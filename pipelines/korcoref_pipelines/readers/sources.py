@@ -4,7 +4,7 @@ import glob
 import logging
 import os
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from fsspec.implementations.local import LocalFileSystem
@@ -16,7 +16,6 @@ Info = dict[str, Any]
 
 # What each file system calls a file's version, best first.
 _VERSION_KEYS = ("ETag", "etag", "generation", "mtime", "LastModified", "last_modified", "CRC", "created")
-_OUTPUT_MARK = "/sources/empty.parquet"  # which every output folder of ours holds
 _LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -85,14 +84,18 @@ def _files(filesystem: Any, info: Info, visited: set[str]) -> Iterator[Info]:
     elif info["type"] == "directory" and (real := _real(filesystem, info["name"])) not in visited:
         visited.add(real)
         listing = filesystem.find(info["name"], detail=True)
-        outputs = tuple(
-            name.removesuffix(_OUTPUT_MARK) + "/" for name in listing if name.endswith(_OUTPUT_MARK)
-        )
+        outputs = _output_folders(listing)
         for name, inner in sorted(listing.items()):
             if not _is_hidden(name[len(info["name"]) :], inner) and not name.startswith(outputs):
                 yield from _files(filesystem, inner, visited)
     elif info["type"] == "other":
         logging.getLogger(__name__).warning("%s is a broken link or no regular file: skipped", info["name"])
+
+
+def _output_folders(listing: Collection[str]) -> tuple[str, ...]:
+    """Those that earlier runs wrote, whose documents must not be read as new ones."""
+    folders = (name.removesuffix("manifest.json") for name in listing if name.endswith("/manifest.json"))
+    return tuple(folder for folder in folders if folder + "sources/sources.parquet" in listing)
 
 
 def _is_hidden(relative_path: str, info: Info) -> bool:

@@ -12,7 +12,7 @@ from korcoref_pipelines.readers import ReadOptions, find_sources, read_source
 def corpus(tmp_path):
     root = tmp_path / ".data" / "말 뭉치"
     names = ["a.txt", "_b.txt", "sub/c[1].TXT", "out/documents/x.parquet", "outer.txt"]
-    names += ["old/sources/empty.parquet", "old/documents/y.parquet"]
+    names += ["old/manifest.json", "old/sources/sources.parquet", "old/documents/y.parquet"]
     for name in [*names, ".DS_Store", "._a.txt", ".git/d.txt", "_SUCCESS", "Thumbs.db"]:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text("글")
