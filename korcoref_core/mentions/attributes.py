@@ -104,7 +104,7 @@ def role_after(layout: Layout, last: int) -> str:
     return _ROLE_OF_LABEL.get(words.labels[word], "other")
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=50_000)
 def _spell(text: str, letters: str, last_form: str, label: str) -> Spelling:
     """`label` is that of the name that ends here, in lower case if it covers only part of the noun."""
     letters = letters.lower()

@@ -127,7 +127,8 @@ def _demote_name_parts(phrases: list[Candidate], alone: set[str]) -> None:
         if outer is None or outer.first != phrase.first:
             outer = phrase
         elif phrase.name and phrase.key not in alone and outer.animacy != "human" and outer.head != "측":
-            if outer.name or (uses[outer.key] > 1 and phrase.type != "OG"):
+            repeated = uses[outer.key] > 1 and phrase.type != "OG"
+            if outer.name or repeated:
                 _demote(phrase)
 
 

@@ -1,5 +1,7 @@
 """Sieves for pronouns."""
 
+from collections.abc import Iterator
+
 from korcoref_core.candidate import SUBJECT_ROLES, Candidate
 from korcoref_core.lexicon import WORDS
 from korcoref_core.sieves.resolution import Resolution
@@ -32,6 +34,17 @@ def _means_self(resolution: Resolution, pronoun: Candidate) -> bool:
     return document.morphemes.forms[max(stop - 2, 0)] in ("다", "ᆫ다", "는다")
 
 
+def reported_speaker(resolution: Resolution) -> None:
+    """나 is the named subject of the sentence that quotes it: 마 감독은 “제 책임”이라고 말했다."""
+    candidates = resolution.candidates
+    for index in _pronouns(resolution, "personal"):
+        pronoun = candidates[index]
+        if pronoun.person == 1 and pronoun.number == "singular" and pronoun.speaker >= 0:
+            subject = candidates[pronoun.speaker]
+            if subject.name and subject.sentence == pronoun.sentence:
+                resolution.link(index, pronoun.speaker)
+
+
 def speaker(resolution: Resolution) -> None:
     """나 is the speaker of its quotation, or else the narrator; 너 and 이놈 are the one spoken to."""
     candidates = resolution.candidates
@@ -51,29 +64,64 @@ def speaker(resolution: Resolution) -> None:
 
 
 def reflexive(resolution: Resolution) -> None:
-    """자신 is the subject of its sentence, or else the most salient person: 하 의원은 자신의 블로그에."""
-    candidates, forms = resolution.candidates, resolution.document.morphemes.forms
-    for index in resolution.of_kind["pronoun"]:
-        pronoun = candidates[index]
-        if pronoun.semantic_class != "reflexive" and not _means_self(resolution, pronoun):
+    """자신 is the subject of its sentence, if that is a name or a pronoun: 하 의원은 자신의 블로그에."""
+    candidates = resolution.candidates
+    for index in _reflexives(resolution):
+        subjects = _subjects(resolution, index)
+        if subjects and candidates[subjects[0]].kind != "nominal":
+            resolution.link(index, subjects[0])
+
+
+def distant_reflexive(resolution: Resolution) -> None:
+    """Any other 자신 is a subject of its sentence, or else the most salient person before it."""
+    candidates = resolution.candidates
+    for index in _reflexives(resolution):
+        if resolution.resolved[index] or resolution.link_first(index, _subjects(resolution, index)):
             continue
-        if not _CONFIDENCE.isdisjoint(forms[pronoun.last + 1 : pronoun.last + 3]):
-            continue
-        scored = []
-        for other in looking_back(resolution, index, _SELF_SENTENCES):
-            earlier = candidates[other]
-            own_subject = earlier.sentence == pronoun.sentence and earlier.role in SUBJECT_ROLES
-            if own_subject and _is_agent(earlier) and not earlier.bracketed:
-                rank = (earlier.role == "topic") + (earlier.animacy == "human") + (earlier.kind != "nominal")
-                scored.append((1000.0 + rank - 4 * (earlier.quotation != pronoun.quotation), other))
-            elif earlier.sentence < pronoun.sentence and (
-                _may_be_person(earlier) or earlier.role == "topic" and earlier.name
-            ):
-                scored.append((_person_salience(resolution, index, other), other))
+        scored = [
+            (_person_salience(resolution, index, other), other)
+            for other in looking_back(resolution, index, _SELF_SENTENCES)
+            if candidates[other].sentence < candidates[index].sentence
+            and (
+                _may_be_person(candidates[other])
+                or candidates[other].role == "topic"
+                and candidates[other].name
+            )
+        ]
         link_best(resolution, index, scored)
 
 
+def _reflexives(resolution: Resolution) -> Iterator[int]:
+    forms = resolution.document.morphemes.forms
+    for index in resolution.of_kind["pronoun"]:
+        pronoun = resolution.candidates[index]
+        means_self = pronoun.semantic_class == "reflexive" or _means_self(resolution, pronoun)
+        if means_self and _CONFIDENCE.isdisjoint(forms[pronoun.last + 1 : pronoun.last + 3]):
+            yield index
+
+
+def _subjects(resolution: Resolution, pronoun: int) -> list[int]:
+    """The subjects before a pronoun in its sentence, the likeliest first."""
+    candidates = resolution.candidates
+
+    def rank(index: int) -> int:
+        subject = candidates[index]
+        elsewhere = subject.quotation != candidates[pronoun].quotation
+        return (
+            4 * elsewhere
+            - (subject.role == "topic")
+            - (subject.animacy == "human")
+            - (subject.kind != "nominal")
+        )
+
+    return sorted(
+        (index for index in looking_back(resolution, pronoun, 0) if _is_agent(candidates[index])), key=rank
+    )
+
+
 def _is_agent(candidate: Candidate) -> bool:
+    if candidate.role not in SUBJECT_ROLES or candidate.bracketed:
+        return False
     if candidate.kind == "interrogative" or candidate.key in WORDS["anyone"]:
         return False
     return candidate.animacy == "human" or candidate.kind == "name" or candidate.semantic_class == "reflexive"
