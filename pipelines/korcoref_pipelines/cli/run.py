@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from korcoref_core.errors import KorcorefError, UsageError
-from korcoref_core.resolved_text import DEFAULT_MIN_SCORE
 from korcoref_pipelines.cli.job_options import add_job_options, run_and_summarise
+from korcoref_pipelines.cli.resolved_text_options import add_resolved_text_options
 from korcoref_pipelines.cli.settings_options import settings_from
 from korcoref_pipelines.readers import add_read_options, read_options_from
 
@@ -23,16 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_job_options(parser)
     add_read_options(parser)
-    parser.add_argument(
-        "--resolved-text", action="store_true", help="add a column with names in place of pronouns"
-    )
-    parser.add_argument(
-        "--min-score",
-        type=float,
-        default=DEFAULT_MIN_SCORE,
-        metavar="SCORE",
-        help="the weakest link that --resolved-text rewrites (default: %(default)s)",
-    )
+    add_resolved_text_options(parser)
     parser.add_argument("--prune", action="store_true", help="drop the rows of sources that are not named")
     parser.add_argument("--rebuild", action="store_true", help="resolve unchanged sources again too")
     parser.add_argument(

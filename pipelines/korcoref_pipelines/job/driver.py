@@ -15,6 +15,7 @@ from korcoref_pipelines.output.manifest import METRICS, is_committed, read_manif
 from korcoref_pipelines.output.store import Store
 from korcoref_pipelines.readers import find_sources
 from korcoref_pipelines.runners.choice import Runner
+from korcoref_pipelines.runners.failures import is_from_storage_client
 
 
 def run_job(
@@ -27,15 +28,25 @@ def run_job(
     rebuild: bool = False,
 ) -> dict[str, Any] | None:
     """Brings the folder up to date and returns its metrics, or None if the runner only described the job."""
-    folder = Store(output)
-    options.schemas()  # checks the kept columns
+    try:
+        return _run_job(inputs, Store(output), options, runner, prune, rebuild)
+    except Exception as error:
+        if is_from_storage_client(error):
+            raise KorcorefError(f"cannot use the object store: {error}") from error
+        raise
+
+
+def _run_job(
+    inputs: Sequence[str], folder: Store, options: JobOptions, runner: Runner, prune: bool, rebuild: bool
+) -> dict[str, Any] | None:
     files = {name: getattr(options.settings, name) for name in ("model", "kb", "dictionary")}
     # A worker may have another working directory.
     files = {name: Store(path).url for name, path in files.items() if path not in (None, "none")}
     options = replace(options, settings=replace(options.settings, **files))
-    runner.check_reach([*inputs, output])
-    sources = find_sources(inputs, exclude=output)
+    runner.check_reach([*inputs, folder.url])
+    sources = find_sources(inputs, exclude=folder.url)
     fingerprint_of = ingredients(options)
+    options.check()
     with locked(folder):
         replayed = replay(folder)
         job, plan = plan_run(folder, sources, options, fingerprint_of, prune=prune, rebuild=rebuild)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
+from korcoref_core.dictionary import load_dictionary
+from korcoref_core.sieves import check_sieves
 from korcoref_models.settings import Settings
 from korcoref_pipelines.output.store import Store
 from korcoref_pipelines.output.tables import SCHEMAS, documents_schema
@@ -27,6 +29,14 @@ class JobOptions:
     resolved_text_score: float | None = None  # the weakest link that is rewritten; None: no such column
     evaluation: Evaluation | None = None
 
+    def check(self) -> None:
+        """Raises for the mistakes that show without a model, before a job is submitted."""
+        self.schemas()
+        if self.settings.sieves is not None:
+            check_sieves(self.settings.sieves)
+        if self.settings.dictionary:
+            load_dictionary(self.settings.dictionary)
+
     def schemas(self) -> dict[str, pa.Schema]:
         """The tables that this job writes."""
         documents = documents_schema(self.reading.keep_columns, self.resolved_text_score is not None)
@@ -44,6 +54,7 @@ class Job:
     options: JobOptions
     run_id: str
     work_name: str  # the subfolder for this run's plan, spool and parts; an interrupted run's is reused
+    plan_name: str  # new at each launch, so that a job left running on a cluster keeps its own
 
     @property
     def work(self) -> Store:

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from korcoref_core.errors import UsageError
@@ -16,7 +16,6 @@ from korcoref_pipelines.output.store import Store
 from korcoref_pipelines.output.tables import SHARD_TABLES, short_hash, source_name
 from korcoref_pipelines.readers import Source
 
-_PLAN = "plan.json"
 # Sources are read in groups, one group to a worker.
 _GROUP_BYTES = 16 << 20
 _GROUP_SOURCES = 1000
@@ -38,11 +37,11 @@ class Plan:
 
     def save(self, job: Job) -> None:
         groups = {name: [(s.uri, s.size, s.version) for s in group] for name, group in self.groups.items()}
-        job.work.write_json(_PLAN, {**vars(self), "groups": groups})
+        job.work.write_json(job.plan_name, {**vars(self), "groups": groups})
 
     @classmethod
     def load(cls, job: Job) -> "Plan":
-        stored = job.work.read_json(_PLAN)
+        stored = job.work.read_json(job.plan_name)
         groups = {name: [Source(*source) for source in group] for name, group in stored["groups"].items()}
         return cls(**{**stored, "groups": groups})
 
@@ -82,12 +81,21 @@ def plan_run(
             trims[shard].append(name)
 
     run_id = f"{int(manifest.run_id) + 1:06}"
-    job = Job(folder, options, run_id, f"{WORK}/{run_id}-{fingerprint(fingerprint_of)}")
+    job = Job(
+        folder,
+        options,
+        run_id,
+        f"{WORK}/{run_id}-{fingerprint(fingerprint_of)}",
+        f"plans/{time.time_ns()}.json",
+    )
+    interrupted = [name for name in job.work.names("plans") if name.endswith(".json")]
     n_batches = sum(source.size for source in pending) // _INPUT_BYTES_PER_BATCH
     return job, Plan(
         started=time.time(),
         fingerprint_of=fingerprint_of,
-        groups=_groups(pending, Plan.load(job).groups if job.work.exists(_PLAN) else {}),
+        groups=_groups(
+            pending, Plan.load(replace(job, plan_name=interrupted[-1])).groups if interrupted else {}
+        ),
         batches_per_shard=min(max(n_batches, 1), _MOST_BATCHES_PER_SHARD),
         dropped=dropped,
         trims=dict(trims),

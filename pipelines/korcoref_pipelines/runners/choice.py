@@ -25,8 +25,15 @@ class Runner:
         given = _parse(self.beam_args) if self.beam_args else {}
         if self.is_local:
             self.workers = self.workers or given.get("direct_num_workers")
-        elif self.workers:
+            return
+        if self.workers:
             raise UsageError("--workers is for local runs: give a cluster --parallelism or --num_workers")
+        from apache_beam.runners import create_runner
+
+        try:
+            create_runner(self.name)
+        except (ValueError, ImportError, AttributeError) as error:
+            raise UsageError(f"--runner {self.name}: {error}") from error
 
     @property
     def is_local(self) -> bool:

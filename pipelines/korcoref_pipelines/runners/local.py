@@ -1,5 +1,6 @@
 """Runs the job on this machine, and starts it again from its finished shards when a process dies."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -53,6 +54,8 @@ def _attempt(job: Job, workers: int, beam_args: Sequence[str], bar: tqdm) -> tup
         children[events] = child
         childs_end.close()
 
+    # A child must not collect what it inherits: that would copy its pages, and close our connections.
+    gc.freeze()
     advanced = False
     try:
         orders = [context.Pipe(duplex=False) for _ in range(workers if workers > 1 else 0)]

@@ -7,7 +7,9 @@ servers listen on every interface. So the workers are forked beforehand, and a h
 import logging
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
@@ -16,6 +18,7 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.portability import python_urns
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner, worker_handlers
 from apache_beam.runners.worker.sdk_worker import SdkHarness
+from grpc import RpcError
 from grpc import _server as grpc_server
 
 from korcoref_pipelines.job import progress
@@ -60,13 +63,15 @@ def run_worker(events: Connection, orders: Connection) -> None:
 
     _become_child(events)
     address, worker_id = orders.recv()
-    Harness(address, worker_id=worker_id).run()
+    with suppress(RpcError):  # the runner has died, which the parent sees for itself
+        Harness(address, worker_id=worker_id).run()
     orders.recv()  # the parent takes any exit for a death, and ends this process itself
 
 
 def _become_child(events: Connection) -> None:
     follow_parent()
     logging.getLogger("apache_beam").setLevel(logging.CRITICAL)  # errors reach the parent as events
+    threading.excepthook = lambda _: None  # Beam's threads only echo the death of another process
     os.environ["no_grpc_proxy"] = _LOOPBACK  # noqa: SIM112 (gRPC's spelling)
     progress.listeners.append(lambda *event: events.send(event))
 
@@ -77,9 +82,14 @@ def _end(events: Connection, outcome: str, error: Exception | None) -> NoReturn:
     os._exit(0)
 
 
-def _use_forked_workers(idle: list[Connection]) -> None:
+def listen_on_loopback() -> None:
+    """Gives each of this process's gRPC servers a free loopback port, whatever address it asks for."""
     listen = grpc_server._Server.add_insecure_port
     grpc_server._Server.add_insecure_port = lambda server, address: listen(server, f"{_LOOPBACK}:0")
+
+
+def _use_forked_workers(idle: list[Connection]) -> None:
+    listen_on_loopback()
 
     @worker_handlers.WorkerHandler.register_environment(python_urns.SUBPROCESS_SDK, bytes)
     class ForkedWorkerHandler(worker_handlers.GrpcWorkerHandler):
