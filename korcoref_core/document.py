@@ -74,6 +74,17 @@ class Document:
     def __repr__(self) -> str:
         return f"Document(id={self.id!r}, text={self.text[:40]!r}, entities={len(self.entities)})"
 
+    def _repr_html_(self) -> str:
+        from korcoref_core.rendering import notebook_html
+
+        return notebook_html(self.text, self.entities)
+
+    def resolved_text(self, min_score: float | None = None) -> str:
+        """The text with names in place of the pronouns and short references linked this surely."""
+        from korcoref_core.resolved_text import DEFAULT_MIN_SCORE, resolved_text
+
+        return resolved_text(self, DEFAULT_MIN_SCORE if min_score is None else min_score)
+
     @property
     def n_words(self) -> int:
         return len(self.words)

@@ -15,6 +15,7 @@ MAX_SENTENCE_WORDS = 120
 MAX_SENTENCE_MORPHEMES = 400
 
 _LINE = re.compile(r"\S[^\n]*")
+_WORD = re.compile(r"\S+")
 _LAST_BREAKS = [re.compile(r".*[.!?]\s", re.DOTALL), re.compile(r".*\s", re.DOTALL)]
 
 
@@ -43,44 +44,52 @@ def pieces(text: str) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
+def _tokens(piece: str) -> Iterator[tuple[str, str, int, int, int]]:
+    """Each morpheme's form, tag, span and sentence. Kiwi's few names of several words come apart."""
+    for token in kiwi().tokenize(piece):
+        form, tag = token.form, _plain_tag(token.tag)
+        start, end = token.span
+        if " " in form:
+            for part in _WORD.finditer(piece, start, end):
+                yield part[0], tag, *part.span(), token.sent_position
+        else:
+            yield form, tag, start, end, token.sent_position
+
+
 def add_morphemes(document: Document, *, sentence_per_line: bool = False) -> None:
     """Fills `morphemes`, `words` and `sentence_bounds` from the cleaned text."""
-    text, tokenize = document.clean.text, kiwi().tokenize
-    morphemes = Morphemes()
+    text, morphemes = document.clean.text, Morphemes()
     forms, tags, starts, ends = morphemes.forms, morphemes.tags, morphemes.starts, morphemes.ends
     word_of, word_bounds, sentence_of, sentence_bounds = morphemes.words, [], [], []
-    word = -1
-    word_limit = morpheme_limit = 0
+    word, word_limit, morpheme_limit = -1, 0, 0
     for offset, stop in pieces(text):
         piece = text[offset:stop]
-        kiwi_sentence, reached = -1, 0
-        for token in tokenize(piece):
-            start, end = token.span
-            if start >= reached and end > start:  # a contraction is never cut in two
+        kiwi_sentence, reached = -1, -1
+        for form, tag, start, end, position in _tokens(piece):
+            if reached < 0 or reached <= start < end:  # a contraction is never cut in two
                 spaced = start > reached
-                position = 0 if sentence_per_line else token.sent_position
-                new_sentence = (
-                    position != kiwi_sentence and (spaced or _may_open(piece, start))
-                ) or (spaced and word >= word_limit) or len(forms) >= morpheme_limit  # fmt: skip
-                if new_sentence or spaced:
+                opens = (
+                    position != kiwi_sentence
+                    and not sentence_per_line
+                    and (spaced or _follows_stop(piece, start))
+                )
+                if opens or reached < 0 or (spaced and word >= word_limit) or len(forms) >= morpheme_limit:
+                    word_limit = word + MAX_SENTENCE_WORDS
+                    morpheme_limit = len(forms) + MAX_SENTENCE_MORPHEMES
+                    sentence_bounds.append(word + 1)
+                    spaced = True
+                if spaced:
                     word += 1
-                    if new_sentence:
-                        kiwi_sentence = position
-                        word_limit = word + MAX_SENTENCE_WORDS
-                        morpheme_limit = len(forms) + MAX_SENTENCE_MORPHEMES
-                        sentence_bounds.append(word)
                     word_bounds.append(len(forms))
                     sentence_of.append(len(sentence_bounds) - 1)
-                elif position != kiwi_sentence:
-                    kiwi_sentence = position
+                kiwi_sentence = position
             if end > reached:
                 reached = end
-            if kiwi_sentence >= 0:
-                forms.append(token.form)
-                tags.append(_plain_tag(token.tag))
-                starts.append(offset + start)
-                ends.append(offset + reached)
-                word_of.append(word)
+            forms.append(form)
+            tags.append(tag)
+            starts.append(offset + start)
+            ends.append(offset + reached)
+            word_of.append(word)
     document.morphemes = morphemes
     document.words = Words([*word_bounds, len(forms)], sentence_of)
     document.sentence_bounds = [*sentence_bounds, word + 1]
@@ -96,9 +105,9 @@ def morpheme_span(document: Document, start: int, end: int) -> tuple[int, int] |
     return (first, last) if first <= last else None
 
 
-def _may_open(piece: str, start: int) -> bool:
+def _follows_stop(piece: str, start: int) -> bool:
     """Inside an eojeol, a sentence may start only after a full stop: 했다.그리고."""
-    return start == 0 or (piece[start - 1] in ".!?" and piece[start].isalnum())
+    return piece[start - 1] in ".!?" and piece[start].isalnum()
 
 
 @cache

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import takewhile
 
 from korcoref_core.cleaning import clean
 from korcoref_core.document import Document, Failure
@@ -25,7 +26,7 @@ class Stage:
     on_gpu_workers: bool = True  # False for the stages up to the morphemes
 
 
-def _each(function: Callable[[Document], None]) -> Step:
+def each(function: Callable[[Document], None]) -> Step:
     def step(documents: list[Document]) -> None:
         for document in documents:
             function(document)
@@ -37,13 +38,17 @@ def _clean(settings: Settings) -> Step:
     def add_clean_text(document: Document) -> None:
         document.clean = clean(document.text)
 
-    return _each(add_clean_text)
+    return each(add_clean_text)
 
 
 def _space(settings: Settings) -> Step:
     from korcoref_models.spacing.spacer import Spacer
 
     return Spacer.load(settings.model, "cpu", settings.spacing)
+
+
+def _morphemes(settings: Settings) -> Step:
+    return each(add_morphemes)
 
 
 def _parse(settings: Settings) -> Step:
@@ -61,34 +66,77 @@ def _encode(settings: Settings) -> Step:
 def _rule_mentions(settings: Settings) -> Step:
     from korcoref_core.mentions import detect_mentions
 
-    return _each(detect_mentions)
+    return each(detect_mentions)
 
 
 def _sieves(settings: Settings) -> Step:
-    from korcoref_core.sieves import apply_sieves
+    from korcoref_core.sieves import apply_sieves, check_sieves
 
-    return _each(lambda document: apply_sieves(document, settings.sieves))
+    check_sieves(settings.sieves)
+    return each(lambda document: apply_sieves(document, settings.sieves))
+
+
+def _neural_mentions(settings: Settings) -> Step:
+    from korcoref_models.mention_tagging.tagger import MentionTagger
+
+    return MentionTagger.load(settings.model, settings.device)
+
+
+def _mention_pairs(settings: Settings) -> Step:
+    from korcoref_models.coreference.neural_resolver import NeuralResolver
+
+    return NeuralResolver.load(settings.model, settings.device, settings.resolver)
+
+
+def _link(settings: Settings) -> Step:
+    from korcoref_models.linking.linker import Linker
+
+    return Linker.load(settings.model, settings.kb, settings.device)
+
+
+def _corrections(layer: str, *, on_gpu_workers: bool = True) -> Stage:
+    """Applies the user's dictionary to one layer."""
+
+    def load(settings: Settings) -> Step:
+        from korcoref_core.dictionary import CORRECTIONS, load_dictionary
+
+        return each(partial(CORRECTIONS[layer], load_dictionary(str(settings.dictionary))))
+
+    return Stage(f"dictionary_{layer}", load, on_gpu_workers)
 
 
 def _entities(settings: Settings) -> Step:
     from korcoref_core.entity_building import build_entities
 
-    return _each(lambda document: build_entities(document, settings.singletons))
+    return each(lambda document: build_entities(document, settings.singletons))
 
 
 def stages_for(settings: Settings) -> list[Stage]:
     """The stages in order. Nothing is loaded until one runs."""
+    corrected = settings.dictionary is not None
     wanted = [
         (True, Stage("clean", _clean, on_gpu_workers=False)),
+        (corrected, _corrections("text", on_gpu_workers=False)),
         (settings.spacing != "off", Stage("space", _space, on_gpu_workers=False)),
-        (True, Stage("morphemes", lambda settings: _each(add_morphemes), on_gpu_workers=False)),
+        (True, Stage("morphemes", _morphemes, on_gpu_workers=False)),
+        (corrected, _corrections("morphemes", on_gpu_workers=False)),
         (True, Stage("encode", _encode)),
         (settings.parser != "biaffine", Stage("parse", _parse)),
+        (corrected, _corrections("names")),
         (True, Stage("rule_mentions", _rule_mentions)),
-        (True, Stage("sieves", _sieves)),
+        (settings.mentions == "neural", Stage("neural_mentions", _neural_mentions)),
+        (settings.resolver != "pair", Stage("sieves", _sieves)),
+        (settings.resolver != "rules", Stage("mention_pairs", _mention_pairs)),
+        (corrected, _corrections("links")),
         (True, Stage("entities", _entities)),
+        (False and settings.kb != "none", Stage("link", _link)),
+        (corrected, _corrections("entities")),
     ]
     return [stage for needed, stage in wanted if needed]
+
+
+def stages_before(name: str, settings: Settings) -> list[Stage]:
+    return list(takewhile(lambda stage: stage.name != name, stages_for(settings)))
 
 
 @cache

@@ -1,6 +1,7 @@
 """The `korcoref` command. Each subcommand is a module here, with `add_arguments(parser)` and `main(args)`."""
 
 import argparse
+import io
 import sys
 from collections.abc import Mapping, Sequence
 from importlib import import_module
@@ -47,6 +48,8 @@ def dispatch(prog: str, package: str, commands: Mapping[str, str], argv: Sequenc
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the locale
     try:
         return dispatch("korcoref", __name__, COMMANDS, sys.argv[1:] if argv is None else argv)
     except BrokenPipeError:

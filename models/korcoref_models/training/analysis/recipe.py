@@ -14,7 +14,7 @@ from korcoref_models.devices import torch_device
 from korcoref_models.training.analysis.corpus import LABEL, SEJONG_LABELS, Corpus, prepare
 from korcoref_models.training.analysis.distillation import distil
 from korcoref_models.training.analysis.pretraining import pretrain
-from korcoref_models.training.analysis.supervision import Mix, fine_tune
+from korcoref_models.training.analysis.supervision import Mix, draw_batches, fit_encoder, fit_teacher
 from korcoref_models.training.analysis.teacher import Teacher, TeacherSizes
 from korcoref_models.vectors import load_vectors
 
@@ -66,12 +66,12 @@ def train_encoder(recipe: Recipe) -> Encoder:
         [c.sentences.rows for k, c in corpora.items() for _ in range(1 if k == "text" else 3)]
     )
     counts = torch.from_numpy(np.bincount(rows[:, MORPHEME], minlength=len(vectors)))
-    labelled = _mix(corpora, _ENCODER_LABEL_SHARES)
+    batches = draw_batches(_mix(corpora, _LABEL_SHARES), recipe.batch_morphemes, device, recipe.seed)
     encoder = Encoder(vectors, SEJONG_LABELS, EncoderSizes())
     encoder.embed.choose_learnt(counts)
     encoder.to(device)
     if "text" not in corpora:
-        fine_tune(encoder, labelled, dev, recipe.label_steps, recipe.batch_morphemes, recipe.seed)
+        fit_encoder(encoder, batches, dev, recipe.label_steps)
         return encoder
 
     work = str(recipe.work)
@@ -83,17 +83,10 @@ def train_encoder(recipe: Recipe) -> Encoder:
         teacher.save(work, "pretrained")
     if not (recipe.work / "teacher.safetensors").exists():
         teacher = Teacher.load(work, "pretrained", vectors).to(device)
-        fine_tune(
-            teacher,
-            _mix(corpora, _LABEL_SHARES),
-            dev,
-            recipe.label_steps,
-            recipe.batch_morphemes,
-            recipe.seed,
-        )
+        fit_teacher(teacher, batches, dev, recipe.label_steps)
         teacher.save(work, "teacher")
     teacher = Teacher.load(work, "teacher", vectors).to(device).eval()
-    text = _mix(corpora, _TEXT_SHARES)
+    text, labelled = _mix(corpora, _TEXT_SHARES), _mix(corpora, _ENCODER_LABEL_SHARES)
     distil(
         teacher,
         encoder,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from korcoref_models.analysis.batch import Batch
@@ -19,6 +19,7 @@ from korcoref_models.training.analysis.corpus import (
     LABEL,
     NAME_TAG,
     SEJONG_LABELS,
+    UD_LABELS,
     UNLABELLED,
     Corpus,
 )
@@ -26,10 +27,11 @@ from korcoref_models.training.analysis.teacher import Teacher, hide
 from korcoref_models.training.loop import optimise, set_dropout
 
 Mix = Sequence[tuple[Corpus, float]]  # each corpus with its share of the sentences drawn
+Batches = Iterator[tuple[Batch, Tensor]]
 _POOL = 20_000
 
 
-def draw_batches(mix: Mix, morphemes: int, device: torch.device, seed: int) -> Iterator[tuple[Batch, Tensor]]:
+def draw_batches(mix: Mix, morphemes: int, device: torch.device, seed: int) -> Batches:
     """Endless batches of sentences of similar length, with their targets."""
     corpus = Corpus.concatenate([part for part, _ in mix])
     odds = np.concatenate([np.full(len(part.sentences), share / len(part.sentences)) for part, share in mix])
@@ -86,31 +88,45 @@ def label_loss(heads: Heads, states: States, batch: Batch, targets: Tensor, crf:
     return (loss + 0.4 * cue_loss) / batch.word_mask.sum()
 
 
-def fine_tune(
-    network: Teacher | Encoder, mix: Mix, dev: Mapping[str, Corpus], steps: int, morphemes: int, seed: int
-) -> None:
-    device = network.heads.arc_distance.device
-    batches = draw_batches(mix, morphemes, device, seed)
+def _in_ud(targets: Tensor) -> Tensor:
+    return targets[:, 0, LABEL] >= len(SEJONG_LABELS)
+
+
+def fit_teacher(teacher: Teacher, batches: Batches, dev: Mapping[str, Corpus], steps: int) -> None:
+    def loss_at(step: int) -> Tensor:
+        batch, targets = next(batches)
+        with torch.autocast(targets.device.type, torch.bfloat16, enabled=targets.is_cuda):
+            return label_loss(
+                teacher.heads, teacher(with_noise(batch, 0.06), _in_ud(targets)), batch, targets
+            )
+
+    set_dropout(teacher, 0.15)
+    body = [p for name, p in teacher.named_parameters() if not name.startswith("heads")]
+    groups = [{"params": body}, {"params": list(teacher.heads.parameters()), "lr": 1e-3}]
+    optimiser = torch.optim.AdamW(groups, 3e-4, (0.9, 0.98), weight_decay=0.02, fused=True)
+    optimise("teacher", teacher, [optimiser], steps, loss_at, lambda: dev_scores(teacher, dev))
+
+
+def fit_encoder(encoder: Encoder, batches: Batches, dev: Mapping[str, Corpus], steps: int) -> None:
+    """Without a teacher. UD's trees get heads of their own, which are then thrown away."""
+    sizes = encoder.sizes
+    ud_heads = Heads(sizes.morpheme_state, 2 * sizes.hidden, sizes.arc, len(SEJONG_LABELS + UD_LABELS))
+    ud_heads.to(encoder.heads.arc_distance.device)
 
     def loss_at(step: int) -> Tensor:
         batch, targets = next(batches)
-        if isinstance(network, Encoder):
-            return label_loss(network.heads, network(with_noise(batch, 0.04)), batch, targets, network.crf)
-        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
-            states = network(with_noise(batch, 0.06), targets[:, 0, LABEL] >= len(SEJONG_LABELS))
-            return label_loss(network.heads, states, batch, targets)
+        states, in_ud = encoder(with_noise(batch, 0.05)), _in_ud(targets)[:, None, None]
+        own = label_loss(encoder.heads, states, batch, targets.masked_fill(in_ud, UNLABELLED), encoder.crf)
+        return own + 0.5 * label_loss(ud_heads, states, batch, targets.masked_fill(~in_ud, UNLABELLED))
 
-    set_dropout(network, 0.15)
-    rate = 3e-3 if isinstance(network, Encoder) else 3e-4
-    body = [p for name, p in network.named_parameters() if not name.startswith("heads")]
-    groups = [{"params": body}, {"params": list(network.heads.parameters()), "lr": max(rate, 1e-3)}]
-    optimiser = torch.optim.AdamW(groups, rate, (0.9, 0.98), weight_decay=0.02, fused=True)
-    optimise("labels", network, [optimiser], steps, loss_at, lambda: dev_scores(network, dev))
+    set_dropout(encoder, 0.25)
+    parameters = [*encoder.parameters(), *ud_heads.parameters()]
+    optimiser = torch.optim.AdamW(parameters, 4e-3, (0.9, 0.98), weight_decay=0.05, fused=True)
+    optimise("encoder", encoder, [optimiser], steps, loss_at, lambda: dev_scores(encoder, dev))
 
 
-def dev_scores(network: nn.Module, dev: Mapping[str, Corpus]) -> str:
+def dev_scores(network: Teacher | Encoder, dev: Mapping[str, Corpus]) -> str:
     """Macro F1 of names over morphemes, and attachment scores."""
-    assert isinstance(network, Teacher | Encoder)
     device = network.heads.arc_distance.device
     crf = network.crf if isinstance(network, Encoder) else Crf(N_NAME_TAGS, bio=True).to(device)
     names, arcs = np.zeros((len(NAME_TYPES), 2)), np.zeros(3)
