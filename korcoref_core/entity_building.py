@@ -7,7 +7,7 @@ from typing import TypeVar
 from korcoref_core.candidate import Candidate, Link
 from korcoref_core.document import Document
 from korcoref_core.entities import Entity, Mention
-from korcoref_core.lexicon import NOUNS, WORDS
+from korcoref_core.lexicon import NOUNS, TYPE_OF_CLASS, WORDS
 from korcoref_core.names import has_hangul, is_surname_only
 
 T = TypeVar("T")
@@ -100,7 +100,9 @@ def _entity(entity_id: int, members: list[Candidate], mentions: list[Mention]) -
     titles = (member.title for member in members if member.title not in WORDS["courtesy"])
     ne_type = _commonest(member.type for member in named)
     animacy = _commonest(member.animacy for member in members)
-    if animacy == "human" and best.kind == "name":
+    if best.name and best.semantic_class in TYPE_OF_CLASS:  # its ending outvotes a mistyped 해소연
+        ne_type, animacy = best.type, best.animacy
+    elif best.name and animacy == "human":
         ne_type = "PS"
     return Entity(
         entity_id, name, mentions, next(filter(None, titles), None), ne_type,

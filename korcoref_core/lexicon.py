@@ -45,7 +45,7 @@ def _places() -> Iterator[tuple[str, tuple[str, str]]]:
 
 WORDS = _word_lists("words.tsv", "derived_words.tsv")
 PRONOUNS = dict(_pronouns())
-PLACES = dict(_places())  # a name's level (country or province) and usual form
+PLACES = dict(_places())  # a name's level (country, area or province) and usual form
 # A noun listed twice keeps its first class.
 NOUNS = {
     word: label

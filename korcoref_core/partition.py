@@ -15,7 +15,9 @@ from korcoref_core.names import is_surname_only, may_be_one, place_parts
 MAX_NAMES = 6
 _NUMBER = re.compile(r"(\d+(?:[.,·]\d+)*)(.?)")
 _EDITION = re.compile(r"^제?\d+[년회차기대]?")
-_ORDINAL_UNITS = frozenset("회차기대")
+_FACT_OF_UNIT = {"년": "year", "월": "month", "일": "day", **dict.fromkeys("회차기대", "ordinal")}
+# Facts guessed from a name, which a shared name or an explicit alias overrules.
+_FROM_SPELLING = frozenset({"human", "surname"})
 
 
 class _Profile:
@@ -107,10 +109,6 @@ class Partition:
         return profile
 
 
-# Facts guessed from a name, which a shared name or an explicit alias overrules.
-_FROM_SPELLING = frozenset({"human", "surname"})
-
-
 def _facts(candidate: Candidate) -> dict[str, object]:
     facts: dict[str, object] = {}
     key = candidate.key
@@ -122,17 +120,17 @@ def _facts(candidate: Candidate) -> dict[str, object]:
             facts["number"] = candidate.number
         if candidate.gender:
             facts["gender"] = candidate.gender
-    elif (
-        candidate.animacy and candidate.number != "plural" and (candidate.name or candidate.kind == "pronoun")
-    ):
+    elif candidate.animacy and candidate.number != "plural" and candidate.kind in ("name", "pronoun"):
         facts["human"] = False
-    # 바이든 and 하늬별 only look as if they had a surname, so a full name is compared as a name.
-    if candidate.surname and (
-        candidate.type != "PS" or is_surname_only(candidate.name) or len(candidate.name) == 3
-    ):
+    # The 마 of 마르케스 only looks like a surname, so a name of unusual length is compared as a name.
+    sure = candidate.type != "PS" or len(candidate.name) == 3
+    if candidate.surname and (sure or is_surname_only(candidate.name)):
         facts["surname"] = candidate.surname
     if candidate.location and candidate.animacy != "human":
-        facts[PLACES[candidate.location][0] if candidate.location in PLACES else "place"] = candidate.location
+        level = PLACES[candidate.location][0] if candidate.location in PLACES else "place"
+        facts[level] = candidate.location
+        if level in ("area", "province") and candidate.location[-1] == "도":
+            facts["area"] = candidate.location[:2]  # 전라도 holds 전라남도, but not 경기도
     if candidate.type == "LC":
         if key in PLACES and PLACES[key][0] == "province":
             facts["province"] = PLACES[key][1]
@@ -140,17 +138,8 @@ def _facts(candidate: Candidate) -> dict[str, object]:
             facts["division"] = division
     if not key.isalpha():
         for number, unit in _NUMBER.findall(key):
-            year = len(number) == 4 and number[:2] in ("19", "20") or unit == "년"
-            fact = (
-                "year"
-                if year
-                else "ordinal"
-                if unit in _ORDINAL_UNITS
-                else unit
-                if unit in "월일"
-                else "count"
-            )
-            facts.setdefault(fact or "count", number)
+            year = len(number) == 4 and number[:2] in ("19", "20")
+            facts.setdefault("year" if year else _FACT_OF_UNIT.get(unit, "count"), number)
     return facts
 
 
@@ -174,15 +163,11 @@ def _kept_apart(document: Document) -> Iterator[list[int]]:
             other = in_word.get(heads[candidate.word], -1)
             if other > index and candidates[other].head not in WORDS["naming"]:
                 yield [index, other]
-        elif role in SUBJECT_ROLES:
+        elif role in SUBJECT_ROLES and candidate.name and heads[candidate.word] >= 0:
             subjects[heads[candidate.word]] = index
         elif role == "object" and candidate.name:  # 가온은 가온모빌리티를 상장한다
-            other = subjects.get(heads[candidate.word], -1)
-            if (
-                other >= 0
-                and candidates[other].name not in ("", candidate.name)
-                and heads[candidate.word] >= 0
-            ):
+            other = subjects.get(heads[candidate.word], index)
+            if candidates[other].name != candidate.name:
                 yield [index, other]
         if outer and outer.last > candidate.last and outer.head not in WORDS["naming"]:
             yield [index - 1, index]

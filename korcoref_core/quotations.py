@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from korcoref_core.candidate import Candidate
+from korcoref_core.candidate import SUBJECT_ROLES, Candidate
 from korcoref_core.document import Document
 from korcoref_core.lexicon import WORDS
 from korcoref_core.mentions import layout_of
@@ -24,10 +24,8 @@ def add_speakers(document: Document) -> None:
     addressees = attribution.addressees(speakers)
     for candidate in candidates:
         if candidate.quotation >= 0:
-            candidate.speaker, candidate.addressee = (
-                speakers[candidate.quotation],
-                addressees[candidate.quotation],
-            )
+            candidate.speaker = speakers[candidate.quotation]
+            candidate.addressee = addressees[candidate.quotation]
 
 
 class _Attribution:
@@ -75,11 +73,8 @@ class _Attribution:
     def _told(self, opener: int) -> int:
         """The 지영 of 지영에게 “…”."""
         at = bisect_left(self.candidates, opener, key=lambda candidate: candidate.first) - 1
-        return (
-            at
-            if at >= 0 and self.candidates[at].role == "dative" and self.candidates[at].last >= opener - 4
-            else -1
-        )
+        told = at >= 0 and self.candidates[at].role == "dative" and self.candidates[at].last >= opener - 4
+        return at if told else -1
 
     def _identity(self, index: int) -> str:
         if index < 0:
@@ -147,7 +142,7 @@ class _Attribution:
 
 def _can_speak(candidate: Candidate) -> bool:
     return (
-        candidate.role in ("topic", "subject")
+        candidate.role in SUBJECT_ROLES
         and candidate.quotation < 0
         and candidate.semantic_class != "reflexive"
         and candidate.kind != "interrogative"

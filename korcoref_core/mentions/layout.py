@@ -7,7 +7,7 @@ from korcoref_core.candidate import NUMERIC_TYPES, Candidate
 from korcoref_core.document import Document
 from korcoref_core.mentions.brackets import Brackets
 from korcoref_core.mentions.letters import tag_letters
-from korcoref_core.mentions.misread_names import broken_names, misread_names
+from korcoref_core.mentions.misread_names import broken_nouns, misread_names
 from korcoref_core.mentions.named_spans import named_spans
 from korcoref_core.mentions.paired_names import paired_names
 from korcoref_core.names import surname_of
@@ -25,7 +25,7 @@ class Layout:
         self.tag_letters = tag_letters(document)
         self.brackets = Brackets(document, self.tag_letters)
         self.extents = _extents(document)
-        # A name's first morpheme and label, by its last. A label is a type, "title", "quoted" or "name".
+        # A name's first morpheme and label, by its last. A label is a type, "title", "quoted", "name" or "".
         self.types: dict[int, tuple[int, str]] = {}
         self.roles: dict[int, str] = {}  # of the names whose particle Kiwi misread, by their last morpheme
 
@@ -60,9 +60,9 @@ class Layout:
         people = list(paired_names(document, self.tag_letters))
         for first, last, ne_type in named_spans(document, self.tag_letters, people):
             self._join(letters, first, last, ne_type)
-        for first, last in broken_names(document, self.tag_letters):
-            if letters[first] != "i" and letters[last + 1] != "i":
-                self._join(letters, first, last, "name")
+        for first, last, label in broken_nouns(document, self.tag_letters):
+            if letters[first] != "i" and letters[last + 1] != "i" and (label or last not in self.types):
+                self._join(letters, first, last, label)
         for first, last in people:
             self._join(letters, first, last, "PS")
         for first, last in self.brackets.quoted:

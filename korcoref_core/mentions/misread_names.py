@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from korcoref_core.document import Document
 from korcoref_core.lexicon import name_ending
-from korcoref_core.mentions.letters import Span
 
 ROLE_OF_PARTICLE = {
     particle: role
@@ -28,15 +27,18 @@ _MAX_BROKEN_NAME = 10
 _BROKEN = re.compile("[NPWQMF][npqxwgjec]{0,6}[wgjec][np][npx]{0,3}(?=[jecoA-Z])")
 
 
-def broken_names(document: Document, letters: str) -> Iterator[Span]:
-    """Such words that end like a name or come twice: 늘푸른재단."""
+def broken_nouns(document: Document, letters: str) -> Iterator[tuple[int, int, str]]:
+    """Such words, labelled "name" where they end like one or come twice: 늘푸른재단."""
     spans = [(match.start(), match.end() - 1) for match in _BROKEN.finditer(letters)]
     texts = [document.surface(*span) for span in spans]
     uses = Counter(texts)
-    for span, text in zip(spans, texts):
+    for (first, last), text in zip(spans, texts):
         ending, strength, _ = name_ending(text)
-        if 3 < len(text) <= _MAX_BROKEN_NAME and (uses[text] > 1 or (strength != "hint" and len(ending) > 1)):
-            yield span
+        if 3 < len(text) <= _MAX_BROKEN_NAME:
+            if uses[text] > 1 or (strength != "hint" and len(ending) > 1):
+                yield first, last, "name"
+            elif letters[first] not in "QM":  # 그의아내 only lacks a space
+                yield first, last, ""
 
 
 def misread_names(

@@ -2,7 +2,7 @@
 
 import re
 
-from korcoref_core.candidate import KINDS, SUBJECT_ROLES, Candidate
+from korcoref_core.candidate import KINDS, NUMERIC_TYPES, SUBJECT_ROLES, Candidate
 from korcoref_core.lexicon import ANIMACY_OF_CLASS, NOUNS, PLACES, PRONOUNS, TITLE_CLASSES, WORDS
 from korcoref_core.mentions.attributes import (
     DETERMINER_WORD,
@@ -76,7 +76,11 @@ def find_phrases(layout: Layout) -> list[Candidate]:
                 and found[-1].last == first - 2
             ):
                 noun.location = usual_place(found[-1].key)
-        if noun.type is None and not noun.generic and noun.kind in ("name", "nominal"):
+        if (
+            not noun.generic
+            and noun.kind in ("name", "nominal")
+            and (noun.type is None or noun.role == "object")
+        ):
             _read_context(layout, noun)
         found.append(noun)
         if noun.role == "compound" and letters[stop] != "o":
@@ -213,7 +217,7 @@ def _add_model_number(name: Candidate, number: Candidate) -> None:
 def _extend_compound(layout: Layout, run: list[Candidate], noun: Candidate) -> None:
     """A common noun takes in the nouns before it that the tree attaches to it."""
     previous = run[-1]
-    if previous.type in ("QT", "DT", "TI") and not _is_edition(previous, noun):
+    if previous.type in NUMERIC_TYPES and not _is_edition(previous, noun):
         noun.modifier = "quantifier" if previous.type == "QT" else ""
     elif previous.kind == STOP:
         noun.modifier = _MODIFIER_BEFORE.get(layout.tag_letters[previous.last], "")
@@ -245,7 +249,12 @@ def _read_context(layout: Layout, noun: Candidate) -> None:
         compound = noun.last > noun.first or len(noun.key) > 4
         if compound and is_named_by_ending(noun.key, "subject"):
             make_name(layout, noun)
-    if not noun.semantic_class and noun.role != "compound" and len(noun.key) > 2:
+    if (
+        not noun.semantic_class
+        and noun.type not in NUMERIC_TYPES
+        and noun.role != "compound"
+        and len(noun.key) > 2
+    ):
         verb = document.words.heads[noun.word]
         found = (
             _CLASS_OF_VERB.get(document.morphemes.forms[document.words.bounds[verb]]) if verb > 0 else None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from korcoref_core.document import Document
 from korcoref_core.errors import UsageError
 from korcoref_core.quotations import add_speakers
-from korcoref_core.sieves import constructs, determiners, heads, pronouns, short_names, strings
+from korcoref_core.sieves import acronyms, constructs, determiners, heads, person_names, pronouns, strings
 from korcoref_core.sieves.resolution import Resolution
 
 __all__ = ["DEFAULT_SIEVES", "PRECISE_SIEVES", "SIEVES", "apply_sieves", "check_sieves"]
@@ -24,11 +24,11 @@ _SIEVES = {
         _Sieve(constructs.defined_term, 0.95, "precise"),
         _Sieve(constructs.bracket_alias, 0.9, "precise"),
         _Sieve(strings.exact_name, 0.9, "precise"),
-        _Sieve(short_names.surname_title, 0.9, "precise"),
-        _Sieve(short_names.partial_name, 0.8, "precise"),
+        _Sieve(person_names.surname_title, 0.9, "precise"),
+        _Sieve(person_names.partial_name, 0.8, "precise"),
         _Sieve(strings.place_name, 0.8, "precise"),
-        _Sieve(short_names.acronym, 0.8, "precise"),
-        _Sieve(short_names.short_form, 0.7, "precise"),
+        _Sieve(acronyms.acronym, 0.8, "precise"),
+        _Sieve(acronyms.short_form, 0.7, "precise"),
         _Sieve(constructs.side, 0.9, "precise"),
         _Sieve(constructs.original_spelling, 0.5),
         _Sieve(strings.exact_string, 0.7),

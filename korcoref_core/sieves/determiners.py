@@ -103,7 +103,7 @@ def determiner_class(resolution: Resolution) -> None:
     candidates = resolution.candidates
     for index in resolution.unresolved("determiner"):
         phrase = candidates[index]
-        if _is_class_noun(phrase):
+        if _is_class_noun(phrase) and (phrase.animacy != "human" or phrase.quotation < 0):  # not “이 사람아!”
             reach = (20, 200) if phrase.determiner in _DOCUMENT_WIDE else (_CLASS_SENTENCES, 80)
             scored = [
                 (salience(resolution, index, other) + fit + _new_subject(phrase, candidates[other]), other)

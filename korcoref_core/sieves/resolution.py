@@ -42,9 +42,9 @@ class Resolution:
         self.links.append(Link(max(anaphor, antecedent), min(anaphor, antecedent), self.sieve, self.score))
         return True
 
-    def link_first(self, anaphor: int, antecedents: Iterable[int]) -> bool:
+    def link_first(self, anaphor: int, antecedents: Iterable[int], *, renaming: bool = False) -> bool:
         """Links to the first of the antecedents that is possible."""
-        return any(self.link(anaphor, antecedent) for antecedent in antecedents)
+        return any(self.link(anaphor, antecedent, renaming=renaming) for antecedent in antecedents)
 
     def link_latest(self, anaphor: int, earlier: list[int]) -> bool:
         """Links to the last of the earlier candidates that is possible."""

@@ -63,7 +63,13 @@ def _term_weight(resolution: Resolution, indexes: list[int]) -> int:
     first = uses[0]
     glossed = resolution.layout.tag_letters[first.last + 1] == "o"
     topics = sum(use.role == "topic" and not use.modifier for use in uses)
-    weight = min(len(first.key), 5) + min(len(uses) - 2, 2) + min(topics, 2) + glossed + (first.sentence == 0)
+    weight = (
+        min(len(first.key), 5)
+        + min(len(uses) - 2, 2)
+        + (0, 1, 4)[min(topics, 2)]
+        + glossed
+        + (first.sentence == 0)
+    )
     weight += 3 * (first.key in WORDS["term"]) + (first.type == "DT") - first.generic
     weight += 2 * (resolution.layout.letters[first.first] in "PpLl") - 2 * (first.head in WORDS["verbal"])
     return weight + 5 * (first.animacy in ("human", "animal"))
