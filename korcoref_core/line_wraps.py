@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from korcoref_core.clean_text import Edit
+from korcoref_core.decoration import BULLET
 
 # Narrower lines are a table's cells, and wider ones are paragraphs.
 WIDTHS = range(12, 161)
@@ -12,10 +13,7 @@ _FULL_SHARE = 0.8
 _NEARBY = 3000
 
 _SUSPECT_BREAK = re.compile(r"\n(?<![.!?…”’\"'\n]\n)(?!\n)")
-_BULLET = re.compile(
-    r"[□■▪▫◦●◎◇◆▶▷►▸☞※•*#>|=①-⑳➊-➓❍]|([○△▲ㅇ])(?!\1)"
-    r"|[-–—·o] |-[가-힣]|\(?\d{1,2}[.)] (?!\d)|[가나라마바][.)] "
-)
+_BULLET = re.compile(BULLET + r"|[*#>|=①-⑳➊-➓]|[-–—·o] |-[가-힣]|\(?\d{1,2}[.)] (?!\d)|[가나라마바][.)] ")
 _FINISHED = re.compile(r"(?:[.!?…。][”’\"')\]」』]*|[”\"]|[었았였했된한있없니이는]다|[어아해에예세네]요)$")
 _SENTENCE_END = re.compile(r"[가-힣)”’\"'][.!?]|다$")
 # Particles and endings that hardly a headline ends with.
@@ -67,7 +65,7 @@ def _block_edits(text: str, offset: int, written: list[str]) -> Iterator[Edit]:
             wrapped = False  # speech on a line of its own
         else:
             goes_on = _GOES_ON.search(line[-4:]) or _ONLY_AN_ENDING.match(following)
-            wrapped = bool(goes_on or (full and _PROSE.search(line)))
+            wrapped = bool(goes_on or (full and (_PROSE.search(line) or line.count("(") > line.count(")"))))
         if wrapped:
             start = offset - 1 - written[at].endswith(" ")
             end = offset + written[at + 1].startswith(" ")

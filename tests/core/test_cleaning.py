@@ -5,6 +5,8 @@ import unicodedata
 import pytest
 
 from korcoref_core.cleaning import clean
+from korcoref_core.decoration import remove_decoration
+from korcoref_core.document import Document
 
 PROSE = (
     "한빛전자는 지난 3일 새 공장을 대전에 짓겠다고 밝혔다. 김서우 대표는 “올해 안에 첫 삽을 뜨겠다. "
@@ -60,6 +62,20 @@ def test_lines_cut_inside_words_are_rejoined():
     by_column = "\n".join(PROSE[at : at + 20] for at in range(0, len(PROSE), 20))
     assert clean(by_column).text == PROSE
     assert clean("그 일을 맡은 한빛전자\n는 말이 없었다.").text == "그 일을 맡은 한빛전자는 말이 없었다."
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("□ 가다.\n ㅇ나다.\n○다", "가다.\n나다.\n다"),
+        ("😀 좋다👍🏽👨‍👩‍👧 서울 ❤️ 부산", "좋다 서울 부산"),
+        ("○○시는 △가 △나\nㅇㅋ", "○○시는 △가 △나\nㅇㅋ"),
+    ],
+)
+def test_bullets_and_emoji_are_removed_but_not_withheld_names(given, expected):
+    document = Document(given, clean=clean(given))
+    remove_decoration(document)
+    assert document.clean.text == expected
 
 
 def test_every_character_maps_back_to_what_it_came_from():

@@ -70,6 +70,11 @@ def test_a_form_gives_the_same_entities(resolver, form):
     assert chains(resolver(FORMS[form])) == chains(resolver(TEXT))
 
 
+def test_an_entity_without_a_proper_name_is_named_from_the_clean_text(resolver):
+    text = "늙은 어부가 바다로 나갔다. 그는 그물을 던졌다."
+    assert chains(resolver(unicodedata.normalize("NFD", text))) == chains(resolver(text)) != []
+
+
 @pytest.mark.parametrize("text", ["", " \n\u200b", "<p></p>", "...", "😀", "\ud800"])
 def test_a_text_without_words_has_no_entities(resolver, text):
     assert resolver(text).entities == []
