@@ -9,7 +9,7 @@ from korcoref_pipelines.job.commit import record_idle_run
 from korcoref_pipelines.job.fingerprint import ingredients
 from korcoref_pipelines.job.options import JobOptions
 from korcoref_pipelines.job.planning import plan_run
-from korcoref_pipelines.output.journal import replay
+from korcoref_pipelines.output.journal import WORK, replay
 from korcoref_pipelines.output.lock import locked
 from korcoref_pipelines.output.manifest import METRICS, is_committed, read_manifest
 from korcoref_pipelines.output.store import Store
@@ -51,6 +51,8 @@ def _run_job(
         replayed = replay(folder)
         job, plan = plan_run(folder, sources, options, fingerprint_of, prune=prune, rebuild=rebuild)
         if plan.groups or plan.dropped or runner.only_describes:
+            if options.evaluation:  # what an interrupted run scored may be yesterday's code
+                folder.delete_folder(WORK)
             plan.save(job)
             runner.run(job)
             if runner.only_describes:

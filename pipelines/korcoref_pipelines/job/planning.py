@@ -72,6 +72,7 @@ def plan_run(
         name
         for name in (named.keys() & stored.keys()) - invalid
         if (named[name].size, named[name].version) == (stored[name]["size"], stored[name]["version"])
+        and named[name].version  # a server that gives none may have changed the file
     }
     pending = [source for name, source in named.items() if name not in unchanged]
     dropped = [name for name in stored if name not in unchanged and (prune or name in named)]

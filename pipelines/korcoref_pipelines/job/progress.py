@@ -1,8 +1,8 @@
-"""How local workers tell the progress bar about characters found and done. Clusters show their own."""
+"""How local workers tell their parent about the shards' characters. Clusters show their own progress."""
 
 from collections.abc import Callable
 
-FOUND, DONE = "found", "done"
+FOUND, STARTED, DONE = "found", "started", "done"
 
 listeners: list[Callable[[str, int], None]] = []
 

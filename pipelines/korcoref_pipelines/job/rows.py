@@ -6,11 +6,14 @@ from typing import Any
 
 import pyarrow as pa
 
+from korcoref_core.document import Failure
 from korcoref_core.resolved_text import resolved_text
 from korcoref_pipelines.job.options import Job
-from korcoref_pipelines.job.spool import Batch
+from korcoref_pipelines.job.spool import Batch, SourceDocument
 from korcoref_pipelines.output.catalog import catalog_id, count_rows
 from korcoref_pipelines.output.tables import COUNTS, SCHEMAS, table_of
+
+Rows = dict[str, list[tuple[Any, ...]]]
 
 # Between the keys that open a row and what closes it, columns are attributes of the same name.
 _entity_values = attrgetter(*SCHEMAS["entities"].names[2:-1])
@@ -18,27 +21,34 @@ _mention_values = attrgetter(*SCHEMAS["mentions"].names[3:])
 
 
 def tables_of(job: Job, batch: Batch) -> dict[str, pa.Table]:
-    """Each document is one row of `documents`, or else one of `errors`."""
-    rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
-    kept_columns, min_score = job.options.reading.keep_columns, job.options.resolved_text_score
+    """Each document is one row of `documents`, or else has a `failure` and is one row of `errors`."""
+    rows: Rows = defaultdict(list)
     for document in batch:
-        source, id_ = document.source, document.id
+        if not document.failure:
+            try:
+                for table, its_rows in _rows_of(job, document).items():
+                    rows[table] += its_rows
+            except Exception as error:
+                document.failure = Failure("write", f"{type(error).__name__}: {error}")
         if document.failure:
-            rows["errors"].append((source, document.record, id_, *document.failure, job.run_id))
-            continue
-        key = document.key
-        added = [document.columns.get(name) for name in kept_columns]
-        if min_score is not None:
-            added.append(resolved_text(document, min_score))
-        rows["documents"].append(
-            (key, id_, source, document.record, job.run_id, document.text, document.n_words)
-            + (document.sentence_starts, *added)
-        )
-        rows["changes"].append((key, id_, source, job.run_id, "added"))
-        catalog_ids = [catalog_id(entity) for entity in document.entities]
-        rows[COUNTS] += count_rows(source, document.entities, catalog_ids)
-        for entity, in_catalog in zip(document.entities, catalog_ids):
-            rows["entities"].append((key, id_, *_entity_values(entity), in_catalog))
-            rows["mentions"] += [(key, id_, entity.entity_id, *_mention_values(m)) for m in entity.mentions]
+            rows["errors"].append(
+                (document.source, document.record, document.id, *document.failure, job.run_id)
+            )
     schemas = job.options.schemas()
     return {name: table_of(values, schemas[name]) for name, values in rows.items()}
+
+
+def _rows_of(job: Job, document: SourceDocument) -> Rows:
+    key, id_, source, entities = document.key, document.id, document.source, document.entities
+    contents = [document.text, document.n_words, document.sentence_starts]
+    contents += [document.columns.get(name) for name in job.options.reading.keep_columns]
+    if job.options.resolved_text_score is not None:
+        contents.append(resolved_text(document, job.options.resolved_text_score))
+    catalog_ids = [catalog_id(entity) for entity in entities]
+    return {
+        "documents": [(key, id_, source, document.record, job.run_id, *contents)],
+        "entities": [(key, id_, *_entity_values(e), listed) for e, listed in zip(entities, catalog_ids)],
+        "mentions": [(key, id_, e.entity_id, *_mention_values(m)) for e in entities for m in e.mentions],
+        "changes": [(key, id_, source, job.run_id, "added")],
+        COUNTS: list(count_rows(source, entities, catalog_ids)),
+    }

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from korcoref_pipelines.job import progress
 from korcoref_pipelines.job.evaluation import score_batch
 from korcoref_pipelines.job.isolation import IsolatedStages
 from korcoref_pipelines.job.options import Job
@@ -90,7 +91,7 @@ def _run_stages(
 ) -> Iterator[Batch]:
     """Empties `batches` one at a time, so that only one batch's encoder states are ever in memory."""
     settings, marker = job.options.settings, f"attempts/{shard.name}-{names[0]}.json"
-    deaths = job.work.read_json(marker) or 0
+    deaths = job.work.read_json(marker) or 0  # a shard that finished is never started again
     if deaths >= _DEATHS_BEFORE_ISOLATION:
         with closing(IsolatedStages(names, settings)) as isolated:
             while batches:
@@ -98,11 +99,11 @@ def _run_stages(
         return
     load_stages(names, settings)
     job.work.write_json(marker, deaths + 1)
+    progress.report(progress.STARTED, shard.weight)
     while batches:
         batch = batches.pop(0)
         run_named_stages(names, settings, batch, seconds)
         yield batch
-    job.work.delete(marker)
 
 
 def trimmed_name(job: Job, stored: str, dropped: Sequence[str]) -> str:
@@ -115,7 +116,8 @@ def trim_shard(job: Job, stored: str, dropped: Sequence[str]) -> Summary:
     if summary := stored_summary(job, name):
         return summary
     sources = pa.array(dropped, pa.string())
-    parts, removed = {}, SCHEMAS["documents"].empty_table()
+    parts: dict[str, pa.Table] = {}
+    removed = SCHEMAS["documents"].empty_table()
     for table in SHARD_TABLES:
         by_source = "source" in SCHEMAS[table].names
         if not job.folder.exists(part_name(table, stored)) or not (by_source or parts.get("documents")):

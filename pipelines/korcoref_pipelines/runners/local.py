@@ -19,7 +19,7 @@ from korcoref_pipelines.output.manifest import is_committed
 from korcoref_pipelines.processes import cause_of_death
 from korcoref_pipelines.runners.local_processes import FAILED, FINISHED, run_graph, run_worker
 
-_MOST_DEATHS_IN_A_ROW = 5
+_MOST_DEATHS_IN_A_ROW = 4
 
 
 def run_locally(job: Job, workers: int, beam_args: Sequence[str] = ()) -> None:
@@ -43,7 +43,7 @@ def run_locally(job: Job, workers: int, beam_args: Sequence[str] = ()) -> None:
 
 
 def _attempt(job: Job, workers: int, beam_args: Sequence[str], bar: tqdm) -> tuple[str | None, bool]:
-    """Why a process died, if one did, and whether any shard was finished."""
+    """Why a process died, if one did, and whether any shard was started or finished."""
     context = multiprocessing.get_context("fork")
     children: dict[Connection, BaseProcess] = {}
 
@@ -75,9 +75,10 @@ def _attempt(job: Job, workers: int, beam_args: Sequence[str], bar: tqdm) -> tup
                 if event == progress.FOUND:
                     bar.total = (bar.total or 0) + value
                     bar.update(0)
-                else:
-                    advanced |= value > 0
+                elif event == progress.DONE:
                     bar.update(value)
+                # A shard is started twice at most before it is isolated, so this cannot go on for ever.
+                advanced |= event != progress.FOUND and value > 0
     finally:
         # The runner goes first, so that it has no time to complain about its workers.
         for child in reversed(children.values()):

@@ -67,7 +67,7 @@ class Site:
         environment = {**os.environ, "TOY_LOG": str(self.log), "TOY_GATE": str(self.gate)}
         return {**environment, "PYTHONPATH": str(TOY)} if toy else environment
 
-    def start(self, *arguments, toy=True, command=KORCOREF, **popen):
+    def start(self, *arguments, toy=True, command=KORCOREF, stderr=subprocess.PIPE, **popen):
         """`korcoref run` on the inputs, unless the arguments open with a command."""
         if not arguments or str(arguments[0]).startswith("--"):
             arguments = ("run", self.inputs, "--output", self.output, *arguments)
@@ -75,7 +75,7 @@ class Site:
             [*command, *map(str, arguments)],
             env=self.environment(toy),
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stderr=stderr,
             text=True,
             start_new_session=True,
             **popen,

@@ -7,9 +7,10 @@ import pytest
 
 from korcoref_core.errors import UsageError
 from korcoref_models.settings import Settings
-from korcoref_pipelines.job import planning
+from korcoref_pipelines.job import driver, planning
 from korcoref_pipelines.job.fingerprint import ingredients
 from korcoref_pipelines.job.options import Evaluation, JobOptions
+from korcoref_pipelines.readers import Source
 
 pytestmark = pytest.mark.usefixtures("toy")
 OTHER = JobOptions(Settings(singletons="all"))
@@ -67,6 +68,13 @@ def test_another_fingerprint_needs_every_source_or_prune(site, two):
     assert site.column("documents", "run_id") == ["000002", "000002"]
     site.run(two[1], prune=True)
     assert [(row["doc_id"], row["run_id"]) for row in site.rows("documents")] == [("b0", "000003")]
+
+
+def test_a_source_without_a_version_is_always_read(site, monkeypatch):
+    unversioned = [Source(site.write("a.jsonl", "서울").as_uri(), 0, "")]
+    monkeypatch.setattr(driver, "find_sources", lambda inputs, exclude: unversioned)
+    assert [site.run()["run"]["documents"] for _ in range(2)] == [1, 1]
+    assert len(site.rows("documents")) == 1
 
 
 def test_rebuild_resolves_unchanged_sources(site, two):

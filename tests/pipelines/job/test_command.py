@@ -1,7 +1,11 @@
 """`korcoref run` as users call it."""
 
 import json
+import os
+import pty
+import re
 import sys
+import termios
 from pathlib import Path
 
 import pytest
@@ -31,6 +35,17 @@ def test_the_driver_loads_no_model_and_an_idle_run_not_even_beam(site):
     site.write("a.jsonl", "서울에 갔다.")
     assert site.command("--workers", 1, toy=False, command=REPORTING_IMPORTS).stdout == "['apache_beam']\n"
     assert site.command(toy=False, command=REPORTING_IMPORTS).stdout == "[]\n"
+
+
+def test_a_terminal_gets_a_progress_bar(site):
+    site.write_many("a.jsonl", 20, " SLOW")
+    reader, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 100))
+    process = site.start("--workers", 1, stderr=terminal)
+    assert process.wait(120) == 0
+    assert re.search(r"\d+%\|.*char/s", os.read(reader, 1 << 16).decode(errors="replace"))
+    os.close(reader)
+    os.close(terminal)
 
 
 def test_too_many_rejected_records_fail_the_run_but_the_good_ones_are_written(site):

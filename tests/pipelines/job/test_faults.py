@@ -68,6 +68,13 @@ def test_documents_that_kill_their_worker_go_to_errors(site, workers):
     assert len(site.rows("documents")) == 33
 
 
+def test_workers_that_cannot_start_end_the_run_and_blame_no_document(site, monkeypatch):
+    site.write("a.jsonl", "서울")
+    monkeypatch.setenv("TOY_CRASH_ON_LOAD", "1")
+    assert "a worker died 4 times in a row (SIGSEGV)" in site.command("--workers", 2, status=1).stderr
+    assert not list(site.output.rglob("*.parquet"))
+
+
 def test_ten_kills_at_random_moments_change_no_row(site):
     site.write_many("a.jsonl", 160, " SLOW")
     chance = random.Random(0)

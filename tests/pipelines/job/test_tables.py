@@ -5,6 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from korcoref_core.errors import UsageError
+from korcoref_pipelines.job import planning, rows
 from korcoref_pipelines.job.options import JobOptions
 from korcoref_pipelines.output.tables import SCHEMAS, short_hash, source_name, table_of
 from korcoref_pipelines.readers import ReadOptions
@@ -50,6 +51,27 @@ def test_small_sources_share_a_shard_and_a_large_one_is_cut(site):
     site.run()
     a, b, c, z = (row["shards"] for row in site.rows("sources"))
     assert a == b == c == z[:1] and len(z) > 5
+
+
+def test_the_size_of_shards_changes_no_row(site, monkeypatch):
+    site.write_many("a.jsonl", 60)
+    site.run(output=site.root / "small")
+    monkeypatch.setattr(planning, "_INPUT_BYTES_PER_BATCH", 1)
+    site.run()
+    assert (
+        len(site.rows("sources")[0]["shards"])
+        == 2
+        < len(site.rows("sources", site.root / "small")[0]["shards"])
+    )
+    assert site.tables() == site.tables(site.root / "small")
+
+
+def test_a_document_whose_rows_cannot_be_made_goes_to_errors(site, monkeypatch):
+    site.write("a.jsonl", "서울", "강", "부산")
+    monkeypatch.setattr(rows, "catalog_id", lambda entity: entity.name[1])
+    site.run()
+    assert site.column("entities", "doc_id") == site.column("documents", "doc_id") == ["a0", "a2"]
+    assert site.column("errors", "stage") == ["write"]
 
 
 def test_kept_columns_and_resolved_text_follow_the_fixed_columns(site):

@@ -50,5 +50,11 @@ def _group(documents):
         document.entities = list(entities.values())
 
 
+def _load_split(settings):
+    if os.environ.get("TOY_CRASH_ON_LOAD"):
+        os.kill(os.getpid(), signal.SIGSEGV)
+    return _split
+
+
 def stages_for(settings):
-    return [Stage("split", lambda _: _split, on_gpu_workers=False), Stage("group", lambda _: _group)]
+    return [Stage("split", _load_split, on_gpu_workers=False), Stage("group", lambda _: _group)]
