@@ -4,7 +4,6 @@ import sys
 import threading
 from collections.abc import MutableMapping, Sequence
 from functools import cache
-from typing import cast
 
 from threadpoolctl import threadpool_limits
 
@@ -42,6 +41,10 @@ def _load(names: tuple[str, ...], settings: Settings) -> None:
     threadpool_limits(1)
     if "torch" in sys.modules:
         sys.modules["torch"].set_num_threads(1)
+    _try_out(names, settings)
+
+
+def _try_out(names: tuple[str, ...], settings: Settings) -> None:
     trial = Document(_TRIAL_TEXT)
     run_stages(stages_for(settings)[: stage_names(settings).index(names[-1]) + 1], settings, [trial])
     if trial.failure:
@@ -56,4 +59,7 @@ def run_named_stages(
 ) -> None:
     stages = [stage for stage in stages_for(settings) if stage.name in names]
     with _models_in_use:
-        run_stages(stages, settings, cast(list[Document], documents), seconds)
+        sound = [document for document in documents if not document.failure]
+        run_stages(stages, settings, sound, seconds)
+        if any(document.failure for document in sound):
+            _try_out(names, settings)  # a lost GPU fails every document, through no fault of theirs

@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -74,5 +75,5 @@ def _show_errors(output: str, run: dict[str, Any]) -> None:
     # A shard that an earlier run wrote and this one trimmed has this run's name too.
     parts = (errors.read_table(name) for name in errors.names() if name.startswith(run["run_id"]))
     rows = (row for part in parts for row in part.to_pylist() if row["run_id"] == run["run_id"])
-    for row, _ in zip(rows, range(_ERRORS_SHOWN)):
+    for row in islice(rows, _ERRORS_SHOWN):
         print("Rejected: {source}, record {record}: {reason}".format(**row), file=sys.stderr)

@@ -65,6 +65,8 @@ def commit_run(job: Job, bucket_rows: dict[int, int], summary: Summary) -> None:
         return
     old = read_manifest(job.folder) or Manifest()
     plan, staged, new = Plan.load(job), job.staged, _new_shards(summary)
+    if old.fingerprint != fingerprint(plan.fingerprint_of):
+        _refuse_to_empty(job, old, new)
     sources = list(_source_rows(job, plan, summary, read_sources(job.folder) if old.n_sources else {}))
     shards = _kept_shards(old, plan) | {
         name: {table: n for table, n in counts.items() if table != "changes"}
@@ -98,6 +100,18 @@ def commit_run(job: Job, bucket_rows: dict[int, int], summary: Summary) -> None:
     additions += [*buckets[: len(bucket_rows)], SOURCES, METRICS]
     deletions = [part for shard in plan.trims for part in old.parts(shard)] + buckets[len(bucket_rows) :]
     journal.commit(job.folder, job.staged_name, additions, deletions)
+
+
+def _refuse_to_empty(job: Job, old: Manifest, new: dict[str, dict[str, int]]) -> None:
+    """A mistyped option changes the fingerprint, and must not replace a folder's documents with errors."""
+    rejecting = [name for name, counts in new.items() if "errors" in counts]
+    had, has = (any("documents" in counts for counts in shards.values()) for shards in (old.shards, new))
+    if rejecting and had and not has:
+        error = job.staged.read_table(part_name("errors", min(rejecting))).slice(0, 1).to_pylist()[0]
+        raise InputError(
+            "the new options reject every record, so the folder is left as it was: "
+            "{source}, record {record}: {reason}".format(**error)
+        )
 
 
 def record_idle_run(job: Job, plan: Plan, manifest: Manifest) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from korcoref_core.errors import KorcorefError
+from korcoref_core.errors import KorcorefError, UsageError
 from korcoref_pipelines.job.commit import record_idle_run
 from korcoref_pipelines.job.fingerprint import ingredients
 from korcoref_pipelines.job.options import JobOptions
@@ -28,6 +28,8 @@ def run_job(
     rebuild: bool = False,
 ) -> dict[str, Any] | None:
     """Brings the folder up to date and returns its metrics, or None if the runner only described the job."""
+    if not output:  # an unset shell variable, which would mean the working directory
+        raise UsageError("--output is empty")
     try:
         return _run_job(inputs, Store(output), options, runner, prune, rebuild)
     except Exception as error:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from korcoref_core.errors import UsageError
+from korcoref_core.errors import InputError, UsageError
 from korcoref_models.settings import Settings
 from korcoref_pipelines.job import driver, planning
 from korcoref_pipelines.job.fingerprint import ingredients
 from korcoref_pipelines.job.options import Evaluation, JobOptions
-from korcoref_pipelines.readers import Source
+from korcoref_pipelines.readers import ReadOptions, Source
 
 pytestmark = pytest.mark.usefixtures("toy")
 OTHER = JobOptions(Settings(singletons="all"))
@@ -75,6 +75,13 @@ def test_a_source_without_a_version_is_always_read(site, monkeypatch):
     monkeypatch.setattr(driver, "find_sources", lambda inputs, exclude: unversioned)
     assert [site.run()["run"]["documents"] for _ in range(2)] == [1, 1]
     assert len(site.rows("documents")) == 1
+
+
+def test_a_mistyped_option_does_not_empty_the_folder(site, two):
+    before = site.tables()
+    with pytest.raises(InputError, match="left as it was.*record 1: no field 'txet'"):
+        site.run(options=JobOptions(reading=ReadOptions(text_field="txet")))
+    assert site.tables() == before and site.run()["run"]["sources_skipped"] == 2
 
 
 def test_rebuild_resolves_unchanged_sources(site, two):

@@ -89,6 +89,11 @@ def test_only_the_stages_after_the_morphemes_ask_for_a_gpu(accelerator, hinted):
     assert [t.unique_name for t in components.transforms.values() if t.environment_id in with_gpu] == hinted
 
 
+def test_the_real_stages_survive_the_split(site, sample_run):
+    site.run(run.SAMPLE, accelerator="type:nvidia-l4;count:1")
+    assert site.tables() == site.tables(sample_run)
+
+
 def test_local_workers_are_dealt_equal_weights():
     shards = [Shard(str(n), weight) for n, weight in enumerate([9, 1, 8, 1, 1, 2, 2])]
     assert [sum(s.weight for hand, s in deal(shards, 2) if hand == n) for n in (0, 1)] == [12, 12]

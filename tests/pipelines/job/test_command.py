@@ -81,6 +81,7 @@ def test_allowed_errors(limit, records, allowed):
         ("in --model absent", "does not exist"),
         ("in --kb in", "holds no .safetensors file"),
         ("in --output in/a.jsonl/out", "cannot make the folder"),
+        ("in --output=", "--output is empty"),
         ("in --output nowhere://out", "cannot open nowhere://out"),
     ],
 )

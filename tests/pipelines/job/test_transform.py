@@ -4,6 +4,7 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.testing.util import assert_that, equal_to
 
+from korcoref_core.document import Document
 from korcoref_core.errors import KorcorefError
 from korcoref_models import stages
 from korcoref_models.settings import Settings
@@ -23,7 +24,9 @@ def test_in_a_direct_runner_pipeline(tmp_path):
     options = PipelineOptions([], prism_location=str(tmp_path / "absent"))
     with beam.Pipeline("DirectRunner", options) as pipeline:
         result = pipeline | beam.Create([("a", text), ("b", "")]) | ResolveCoreference()
-        found = result.documents | beam.Map(lambda document: (document.id, spans(document)))
+        found = (
+            result.documents | beam.Reshuffle() | beam.Map(lambda document: (document.id, spans(document)))
+        )
         assert_that(found, equal_to([("a", expected), ("b", [])]))
         assert_that(result.errors, equal_to([]), label="errors")
 
@@ -67,3 +70,14 @@ def test_a_stage_that_would_fail_on_every_document_fails_at_once(monkeypatch, na
         monkeypatch.setattr(module, "stages_for", lambda settings: [Stage(name, load)])
     with pytest.raises(KorcorefError, match=message):
         worker_stages.load_stages((name,), Settings())
+
+
+def test_a_stage_that_breaks_later_blames_no_document(monkeypatch):
+    healthy = [True]
+    stage = Stage("fragile", lambda settings: lambda documents: healthy[0])
+    for module in (stages, worker_stages):
+        monkeypatch.setattr(module, "stages_for", lambda settings: [stage])
+    worker_stages.load_stages(("fragile",), Settings())
+    healthy.clear()
+    with pytest.raises(KorcorefError, match="the fragile stage cannot run"):
+        worker_stages.run_named_stages(("fragile",), Settings(), [Document("서울")])
