@@ -34,9 +34,9 @@ DIVISION = re.compile(r"(?<=\S\S)(?:특별자치[시도]|특별시|광역시|[�
 
 _IGNORED = re.compile(r"^주식회사|주식회사$|\(주\)|[\s·\u119e・‧∙•.,'\"“”‘’《》〈〉「」『』<>_:–-]")
 _BRACKET = re.compile(r"\(([^()]*)\)")
-_SUBJECT = re.compile(r"(.{2,70}?)(?:은|는|이란|란),? ")
-_NAMING = r"(?:약칭|약어|약자|통칭|별칭|줄여서?|간단히|본명|이하)(?:은|는|으로|로)?"
-_BETWEEN_NAMES = re.compile(rf",|(?:^| )(?:또는|혹은|{_NAMING})(?: ?:| )")
+_SUBJECT = re.compile(r"(.{2,70}?)(?:(?<!혹)은|(?<!또)는|이란|란),? ")
+_NAMING = r"(?:약칭|약어|약자|통칭|별칭|줄여서?|간단히|본명|일명|이하)(?:은|는|으로|로)?"
+_BETWEEN_NAMES = re.compile(rf",|^.*에서 |(?<!\S)(?:또는|혹은|{_NAMING})(?: ?:| )")
 _NAMED_IN_BRACKET = re.compile(
     rf"\s*{_NAMING}\s*[: ]\s*(.+)|\s*(?:[가-힣]+어 ?: ?)?([A-Z][A-Za-z&. -]+|[가-힣]+\d+)$"
 )
@@ -76,10 +76,11 @@ def short_names() -> dict[str, list[str]]:
 def page_names(page: Page) -> Iterator[tuple[str, NameKind]]:
     """May repeat a name under several kinds."""
     name = page.name
-    yield name, NameKind.TITLE if name == page.title else NameKind.UNQUALIFIED
+    yield page.title, NameKind.TITLE
+    yield name, NameKind.UNQUALIFIED
     for alias in (*page.aliases, *short_names().get(page.title, ())):
         yield alias, NameKind.ALIAS
-    for stated in (*_stated_names(page.description), *page.link_texts):
+    for stated in (*_stated_names(name, page.description), *page.link_texts):
         yield stated, NameKind.STATED
     if stem := _STEM.fullmatch(name):
         yield stem[stem.lastindex or 0], NameKind.STEM
@@ -99,14 +100,19 @@ def page_names(page: Page) -> Iterator[tuple[str, NameKind]]:
         yield f"{words[0]} {words[-1]}", NameKind.HEAD
 
 
-def _stated_names(description: str) -> Iterator[str]:
+def _stated_names(own: str, description: str) -> Iterator[str]:
     """The subject of the sentence, its alternatives, and the short forms in its first bracket."""
     plain = _BRACKET.sub("", _BRACKET.sub("", description))
     names = _NAMED_LATER.findall(plain)
-    if subject := _SUBJECT.match(plain):
+    subject, key = _SUBJECT.match(plain), name_key(own)
+    # A subject with nothing of the title in it is seldom the page's.
+    if subject and any(key[i : i + 2] in name_key(subject[1]) for i in range(max(len(key) - 1, 1))):
         names += _BETWEEN_NAMES.split(subject[1])
         bracket = _BRACKET.search(description)
         if bracket and bracket.start() <= subject.end(1):
             found = map(_NAMED_IN_BRACKET.match, re.split(r"[,;]| 또는 ", bracket[1]))
             names += [match[1] or match[2] for match in found if match]
-    return (name.strip() for name in names if len(name_key(name)) > 1 and name.count(" ") < 6)
+    for name in map(str.strip, names):
+        # 태국의 주 may well open with 태국은.
+        if len(name_key(name)) > 1 and name.count(" ") < 5 and not own.startswith(f"{name}의 "):
+            yield name

@@ -5,7 +5,7 @@ from typing import Any
 
 from korcoref_core.document import Document
 from korcoref_models.settings import Settings
-from korcoref_models.stages import batches, run_stages, stages_for
+from korcoref_models.stages import batches, run_stages, stages_before
 
 
 def given_document(record: Any) -> Document:
@@ -27,8 +27,7 @@ def given_document(record: Any) -> Document:
 def analyse(documents: Iterable[Document], model: str | None, device: str) -> None:
     """Runs the stages up to the named entities."""
     settings = Settings(model=model, device=device, spacing="off")
-    stages = stages_for(settings)
-    needed = stages[: [stage.name for stage in stages].index("encode") + 1]
+    needed = stages_before("rule_mentions", settings)
     for batch in batches(documents):
         run_stages(needed, settings, batch)
         for document in batch:

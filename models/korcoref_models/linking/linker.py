@@ -20,8 +20,9 @@ from korcoref_models.vectors import load_vectors
 
 PART = "linker"
 # The least probability at which a page is linked. A wrong link is worse than none.
-GIVEN_THRESHOLD = 0.44
+CHOSEN_THRESHOLD = 0.4  # where the user chose the span, or the pages
 ENTITY_THRESHOLD = 0.6
+PERSON_THRESHOLD = 0.8  # most people have no page, and many have the name of someone who does
 
 
 class PageLink(NamedTuple):
@@ -77,11 +78,16 @@ class Linker:
         """The queries of one document must be together."""
         links = [PageLink()] * len(queries)
         for number, page, score in self.best_pages(queries, find_candidates(self.kb, queries)):
-            if score >= (GIVEN_THRESHOLD if queries[number].given else ENTITY_THRESHOLD):
+            if score >= self._threshold(queries[number]):
                 links[number] = PageLink(*self.kb.id_and_title(page), score)
             else:
                 links[number] = PageLink(score=score)
         return links
+
+    def _threshold(self, query: Query) -> float:
+        if query.given or not self.kb.encyclopedic:
+            return CHOSEN_THRESHOLD
+        return PERSON_THRESHOLD if query.type == "PS" else ENTITY_THRESHOLD
 
     @torch.inference_mode()
     def best_pages(self, queries: Sequence[Query], candidates: Candidates) -> list[tuple[int, int, float]]:

@@ -17,7 +17,7 @@ class NetworkSettings:
     features: bool = True  # False leaves out all that the paper lacks: names, popularity, overlap and NIL
     paper_model: int = 4  # 1: the span's ends; 2: and head attention and width; 3: and aggregation; 4: a GCN
     span_size: int = 32
-    node_size: int = 96
+    node_size: int = 64
     dropout: float = 0.3
 
 
@@ -36,7 +36,12 @@ class LinkerNetwork(nn.Module):
         # A biaffine map of low rank: products of the two sides, and each side alone.
         self.biaffine = nn.Linear(3 * span + topics, node)
         if settings.features:
-            self.features = nn.Sequential(nn.Linear(FEATURES, node), nn.ReLU(), nn.Linear(node, node))
+            self.features = nn.Sequential(
+                nn.BatchNorm1d(FEATURES, eps=0.01, affine=False),
+                nn.Linear(FEATURES, 2 * node),
+                nn.GELU(),
+                nn.Linear(2 * node, node),
+            )
         if settings.paper_model >= 4:
             self.own = nn.Linear(node, node)
             self.neighbours = nn.Linear(node, node, bias=False)

@@ -28,6 +28,7 @@ _ROLES = {role.removesuffix("인") for role in ORDINARY_ROLES}  # also as 회사
 _ROLE = "|".join(ORDINARY_ROLES)
 _ROLE_AFTER = re.compile(rf"(?:{_AGE})? ?(?:{_ROLE})(?=[은는이가을를의과와에도님]|\W|$)")
 _UNDER_AGENCY = re.compile(r"\S+[부처청] (?:산하 )?((?:국립|한국|국가|중앙)\S{3,})")  # 산림청 국립산림과학원
+_COUNTRY_PAIR = re.compile("[한미중일러][미중일러]{1,2}")  # 한중, 미일
 _KOREA = ("한국", "대한민국", "우리나라", "남한")
 
 Span = tuple[int, int]  # characters of the cleaned text
@@ -107,4 +108,6 @@ def entity_queries(document: Document) -> Iterator[tuple[Entity, Query]]:
         if unit := _UNDER_AGENCY.fullmatch(entity.name):
             names.append(unit[1])
         names = list(dict.fromkeys(names))
-        yield entity, Query(document, names, spans[:MAX_MENTIONS], entity.type, proper=entity.full_name)
+        proper = entity.full_name or (entity.type == "LC" and len(entity.name) > 1)  # 경기 is also a noun
+        proper = proper and not _COUNTRY_PAIR.fullmatch(entity.name)
+        yield entity, Query(document, names, spans[:MAX_MENTIONS], entity.type, proper=proper)

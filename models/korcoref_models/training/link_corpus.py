@@ -13,7 +13,13 @@ from korcoref_core.knowledge.pages import split_title
 from korcoref_core.knowledge.terms import analysed, text_terms
 from korcoref_models.linking.evidence import PAGE_TERMS
 from korcoref_models.linking.knowledge_base import KnowledgeBase
-from korcoref_models.training.link_examples import Example, is_held_out, page_number, subject_examples
+from korcoref_models.training.link_examples import (
+    Example,
+    NameSwapper,
+    is_held_out,
+    page_number,
+    subject_examples,
+)
 
 _ARTICLE_CHARACTERS = 2000
 
@@ -45,11 +51,13 @@ class LinkCorpus:
                 if (page := wanted.get(str(article["id"]))) is not None:
                     yield page, article["text"]
 
-    def examples(self, random: Random) -> Iterator[Example]:
+    def examples(self, swapper: NameSwapper, random: Random) -> Iterator[Example]:
         for page, text in self._articles(self._for_network):
-            yield from subject_examples(
-                self._kb.id_and_title(page)[1], text, self._kb.life_spans[page], random
-            )
+            is_person = bool(self._kb.life_spans[page])
+            for example in subject_examples(self._kb.id_and_title(page)[1], text, is_person, random):
+                yield example
+                if is_person and random.random() < 0.5:
+                    yield from swapper.stranger_in(example)
 
     def terms(self) -> tuple[NDArray[np.int32], list[tuple[int, list[int]]]]:
         """The descriptions and articles that `train_term_vectors` takes."""

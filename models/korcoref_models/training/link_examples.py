@@ -135,6 +135,14 @@ class NameSwapper:
         match = _CALLING.search(self._kb.description(page) or "")
         return match[1] if match else None
 
+    def stranger_in(self, example: Example) -> Iterator[Example]:
+        """A passage about one person, with another's name for theirs."""
+        start, end = next(iter(example.labels))
+        if self._people:
+            name, text = self._name(self._person(famous=False)), example.document.text
+            span = (start, start + len(name))
+            yield Example(Document(text[:start] + name + text[end:]), {span: Label(NIL, Origin.STRANGER)})
+
     def swaps(self, text: str, start: int, end: int, kind: str) -> Iterator[Example]:
         """Examples made from a text whose span holds a name of type `kind`."""
 
@@ -151,10 +159,12 @@ class NameSwapper:
             yield put("", random.choice(self._acronyms), "", Label(NIL, Origin.STRANGER))
         if kind != "PS" or not self._people:
             return
+        if self._things and random.random() < 0.1:  # people are called 하늘 and 보람
+            yield put("", self._name(random.choice(self._things)), "", Label(NIL, Origin.STRANGER))
         if _PRIVATE.match(text, end):
             yield put("", self._name(self._person(famous=True)), "", Label(NIL, Origin.ROLE))
         elif random.random() < 0.7:
-            name = self._name(self._person(famous=random.random() < 0.35))
+            name = self._name(self._person(famous=random.random() < 0.25))
             name = name[1:] if len(name) == 3 and random.random() < 0.2 else name  # a given name alone
             yield put("", name, "", Label(NIL, Origin.STRANGER))
         if _PARTICLE.match(text, end) or _PRIVATE.match(text, end):
@@ -172,15 +182,18 @@ class NameSwapper:
                 yield put(f"{calling} ", self._name(page), age, label)
 
 
-def news_examples(paths: Iterable[str], swapper: NameSwapper) -> Iterator[Example]:
+def news_examples(paths: Iterable[str], swapper: NameSwapper, random: Random) -> Iterator[Example]:
     """From sentences with their named entities marked."""
-    for path in paths:
-        for record in read_json_lines(path, "text", "entities"):
-            named = [entity for entity in record["entities"] if entity[2] in NAMED_TYPES]
-            if named:
-                yield Example(Document(record["text"]), news=True)
-            for start, end, kind in named[:2]:
-                yield from swapper.swaps(record["text"], start, end, kind)
+    records = [record for path in paths for record in read_json_lines(path, "text", "entities")]
+    for record in records:
+        named = [entity for entity in record["entities"] if entity[2] in NAMED_TYPES]
+        if named:
+            yield Example(Document(record["text"]), news=True)
+        for start, end, kind in named[:2]:
+            # Were every stranger in a lone sentence, a long text would seem proof of a link.
+            more = random.choices(records, k=random.choice([0, 0, 0, 2, 7]))
+            text = " ".join(sentence["text"] for sentence in (record, *more))
+            yield from swapper.swaps(text, start, end, kind)
 
 
 def add_queries(
@@ -203,6 +216,8 @@ def add_queries(
             example.queries.append((span_query(document, document.clean.clean_span(*span), given), label))
         if not given or not example.labels:
             _add_detected_names(example, given)
+        elif Origin.SUBJECT in origins and random.random() < 0.4:
+            _add_nouns(example, random)
     unlabelled = [(e, i) for e in examples for i, (_, label) in enumerate(e.queries) if label is None]
     queries = [example.queries[i][0] for example, i in unlabelled]
     found = find_candidates(kb, queries)
@@ -231,6 +246,15 @@ def _add_detected_names(example: Example, given: bool) -> None:
                 known.spans.append((start, end))
 
 
+def _add_nouns(example: Example, random: Random) -> None:
+    """Editors link concepts too, and the pages of those are often short."""
+    document, labelled = example.document, example.queries[0][0].names[0]
+    morphemes = document.morphemes
+    nouns = [i for i, tag in enumerate(morphemes.tags) if tag == "NNG" and morphemes.forms[i] not in labelled]
+    for i in random.sample(nouns, min(len(nouns), 3)):
+        example.queries.append((span_query(document, (morphemes.starts[i], morphemes.ends[i])), None))
+
+
 def _obvious_page(kb: KnowledgeBase, query: Query, found: Candidates, news: bool) -> int | None:
     """The page that a name means nearly wherever it stands, if there is one."""
     name, person = query.names[0], query.type == "PS"
@@ -250,6 +274,10 @@ def _obvious_page(kb: KnowledgeBase, query: Query, found: Candidates, news: bool
         fame = 0 if len(name) > 4 and kind == NameKind.TITLE else 1500 if kind == NameKind.TITLE else 8000
         return page if len(name) > 2 and lengths[row] > fame and not private else None
     if kind == NameKind.TITLE:
-        return page if len(name) > 3 or kb.log_mentions[page] / LOG_STEPS > math.log(10) else None
+        return (
+            page
+            if len(name) > 3 or query.type is None or kb.log_mentions[page] / LOG_STEPS > math.log(10)
+            else None
+        )
     short_form = kind in (NameKind.STATED, NameKind.STEM) and not name.isascii()
     return page if short_form and lengths[row] > 1500 and not kb.life_spans[page] else None

@@ -37,7 +37,8 @@ class LinkRecipe:
         views = views_of(kb, KnowledgeBase.open(self.compact_kb) if self.compact_kb else None)
         examples = labelled_examples(self.links)
         corpus = LinkCorpus(kb, self.articles, examples)
-        examples += [*corpus.examples(random), *news_examples(self.news, NameSwapper(kb, random))]
+        swapper = NameSwapper(kb, random)
+        examples += [*corpus.examples(swapper, random), *news_examples(self.news, swapper, random)]
         add_queries(examples, kb, self.model, self.device, random)
 
         vectors = train_term_vectors(kiwi, *corpus.terms(), self.vector_steps, self.seed)

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--paper-model", type=int, choices=(1, 2, 3, 4), default=4, help="the network to build on"
     )
     parser.add_argument("--vector-steps", type=int, default=1500, metavar="N")
-    parser.add_argument("--epochs", type=int, default=6, metavar="N")
+    parser.add_argument("--epochs", type=int, default=12, metavar="N")
     add_training_options(parser)
 
 
