@@ -28,12 +28,12 @@ def build_entities(document: Document, singletons: str = "named") -> None:
             clusters.append([index])
     clusters.sort()
 
-    entities = []
+    entities: list[Entity] = []
     for cluster in clusters:
         members = [candidates[index] for index in cluster]
         mentions = [_mention(document, members[0], None)]
         mentions += [_mention(document, candidates[index], link_of[index]) for index in cluster[1:]]
-        entities.append(_entity(len(entities), members, mentions))
+        entities.append(_entity(document, len(entities), members, mentions))
     most = max((entity.salience for entity in entities), default=1.0)
     for entity in entities:
         entity.salience = round(entity.salience / most, 4)
@@ -79,17 +79,16 @@ def _mention(document: Document, candidate: Candidate, link: Link | None) -> Men
     )
 
 
-def _entity(entity_id: int, members: list[Candidate], mentions: list[Mention]) -> Entity:
-    at = min(range(len(members)), key=lambda at: _naming_rank(members[at])) if len(members) > 1 else 0
-    best = members[at]
+def _entity(document: Document, entity_id: int, members: list[Candidate], mentions: list[Mention]) -> Entity:
+    best = min(members, key=_naming_rank) if len(members) > 1 else members[0]
     partial = bool(best.surname) and (best.type != "PS" or is_surname_only(best.name))
     courtesy = best.title in WORDS["courtesy"]
-    name = best.name if best.name and not (partial and courtesy) else " ".join(mentions[at].text.split())
+    name = best.name if best.name and not (partial and courtesy) else _written(document, best)
     salience = sum(_ROLE_WEIGHTS.get(member.role, 1.0) for member in members)
     if members[0].sentence == 0:
         salience += _FIRST_SENTENCE_WEIGHT
     full_name = best.kind == "name" and not partial and len(best.key) > 1 and best.key not in NOUNS
-    if best.type == "PS" and len(best.name) < 3 and courtesy:  # a given name: 재이 오빠
+    if best.type == "PS" and len(best.name) < 3 and courtesy:  # a given name: 은우 오빠
         full_name = False
     if len(members) == 1:
         title = None if courtesy else best.title or None
@@ -100,7 +99,7 @@ def _entity(entity_id: int, members: list[Candidate], mentions: list[Mention]) -
     titles = (member.title for member in members if member.title not in WORDS["courtesy"])
     ne_type = _commonest(member.type for member in named)
     animacy = _commonest(member.animacy for member in members)
-    if best.name and best.semantic_class in TYPE_OF_CLASS:  # its ending outvotes a mistyped 해소연
+    if best.name and best.semantic_class in TYPE_OF_CLASS:  # its ending outvotes a mistyped 산기원
         ne_type, animacy = best.type, best.animacy
     elif best.name and animacy == "human":
         ne_type = "PS"
@@ -109,6 +108,11 @@ def _entity(entity_id: int, members: list[Candidate], mentions: list[Mention]) -
         _commonest(member.number for member in members), _commonest(member.gender for member in members),
         best.person, animacy, salience, full_name,
     )  # fmt: skip
+
+
+def _written(document: Document, candidate: Candidate) -> str:
+    text = document.surface(candidate.first, candidate.last)
+    return " ".join(text[: len(text) - candidate.particle].split())
 
 
 def _naming_rank(candidate: Candidate) -> tuple[int, bool, int]:

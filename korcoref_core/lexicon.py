@@ -1,6 +1,7 @@
 """The word lists in `data/`, and look-ups in them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -75,7 +76,18 @@ ANIMACY_OF_CLASS = {
 }
 TITLE_CLASSES = frozenset({"address", "title", "title_after_name"})
 
-_LONGEST_ENDING = 7
+
+def _by_tail(endings: Iterable[str], size: int) -> dict[str, list[str]]:
+    """Endings by their last characters, the longest first."""
+    found: dict[str, list[str]] = {}
+    for ending in sorted(endings, key=len, reverse=True):
+        if len(ending) >= size:
+            found.setdefault(ending[-size:], []).append(ending)
+    return found
+
+
+_NOUNS_BY_TAIL = _by_tail(NOUNS, 2)
+_NAME_ENDINGS_BY_TAIL = _by_tail(NAME_ENDINGS, 1)
 
 
 _WHOLE_WORDS = WORDS["whole_word"]
@@ -89,25 +101,26 @@ def listed_ending(noun: str, last_morpheme: str = "") -> str:
 
     One that other words hold by chance, like the 신부 of 정보통신부, must be a morpheme of its own.
     """
-    for size in range(min(len(noun), _LONGEST_ENDING), 1, -1):
-        ending = noun[-size:]
-        if ending in NOUNS and (ending not in _WHOLE_WORDS or ending in (noun, last_morpheme)):
+    for ending in _NOUNS_BY_TAIL.get(noun[-2:], ()):
+        if noun.endswith(ending) and (ending not in _WHOLE_WORDS or ending in (noun, last_morpheme)):
             return ending
     return noun if noun in NOUNS else last_morpheme if last_morpheme in _CLASSING_SYLLABLES else ""
 
 
 def name_ending(name: str, ne_type: str = "", last_morpheme: str = "") -> tuple[str, str, str]:
     """A name's longest listed ending that suits its type, with the ending's strength and class."""
-    for size in range(min(len(name) - 1, _LONGEST_ENDING), 0, -1):
-        ending = name[-size:]
+    for ending in _NAME_ENDINGS_BY_TAIL.get(name[-1:], ()):
+        if not name.endswith(ending) or name == ending:
+            continue
         apart = ending == last_morpheme or (ending in _ENDINGS_OF_ANY_NAME and len(name) > 2)
-        for strength, label in NAME_ENDINGS.get(ending, ()):
+        for strength, label in NAME_ENDINGS[ending]:
             suits = TYPE_OF_CLASS.get(label) == ne_type or (ne_type == "OG" and ending in "시구도")
-            if size > 1 or (suits if ne_type else apart):
+            if len(ending) > 1 or (suits if ne_type else apart):
                 return ending, strength, label
     return "", "", ""
 
 
+@lru_cache(maxsize=5000)
 def office_of(title: str) -> str:
     """The part of a title that goes with a bare surname: 장관 of 국방장관, 대표 of 대표이사."""
     office = listed_ending(title, title[-2:]) or title

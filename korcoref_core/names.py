@@ -2,13 +2,18 @@
 
 import re
 from functools import lru_cache
+from string import ascii_uppercase
 
 from korcoref_core.lexicon import NAME_ENDINGS, PLACES, WORDS
 
 _SURNAMES = WORDS["surname"]
 _KOREAN_NAME = re.compile(r"[가-힣]{2,4}|[가-힣][○OoＯ*△□×]{1,2}")
 _HANGUL = re.compile("[가-힣]")
-_PLACEHOLDER = re.compile(r"[A-Zㄱ-ㅎ甲乙丙]|[○OＯ△□×*]{2,3}")
+_PLACEHOLDERS = frozenset(
+    [*ascii_uppercase, *map(chr, range(ord("ㄱ"), ord("ㅎ") + 1)), *"甲乙丙"]
+    + [mark * size for mark in "○OＯ△□×*" for size in (2, 3)]
+)
+_BARE_SURNAMES = _SURNAMES | _PLACEHOLDERS
 _DIVISION = re.compile(r"(..+?)(특별자치[시도]|특별시|광역시|[시군구도주현성읍면])")
 # What a name may lose and still be the same thing, unlike the 소재 of a subsidiary's name.
 _DESCRIPTIONS = frozenset({"사", "그룹", "회사", "주식회사", "구단", "팀", "제국", "왕국", "공화국", "왕조",
@@ -22,12 +27,13 @@ def has_hangul(text: str) -> bool:
 
 def is_placeholder(name: str) -> bool:
     """The A of A씨, which stands for a name that is withheld."""
-    return _PLACEHOLDER.fullmatch(name) is not None
+    return name in _PLACEHOLDERS
 
 
+@lru_cache(maxsize=20_000)
 def surname_of(name: str) -> str:
     """The surname, if this could be a Korean full name, a surname alone (김, 김모) or a placeholder."""
-    if name in _SURNAMES or is_placeholder(name):
+    if name in _BARE_SURNAMES:
         return name
     if not _KOREAN_NAME.fullmatch(name):
         return ""
@@ -37,13 +43,14 @@ def surname_of(name: str) -> str:
 
 
 def is_surname_only(name: str) -> bool:
-    return name in _SURNAMES or is_placeholder(name) or (name[-1:] == "모" and name[:-1].strip() in _SURNAMES)
+    return name in _BARE_SURNAMES or (name[-1:] == "모" and name[:-1].strip() in _SURNAMES)
 
 
 @lru_cache(maxsize=20_000)
 def place_parts(name: str) -> tuple[str, str]:
     """A place's name without its administrative division, and that division: 광주 and 시."""
-    if match := _DIVISION.fullmatch(name):
+    match = _DIVISION.fullmatch(name)
+    if match and not (match[2] == "군" and match[1] in PLACES):  # 프랑스군 is an army
         return match[1], match[2][-1]
     return name, ""
 
@@ -75,7 +82,7 @@ def may_be_one(a: str, b: str, people: bool) -> bool:
         return PLACES[a] == PLACES[b]
     if usual_place(a) == usual_place(b):
         return True
-    if long.startswith(short):  # a parent and its subsidiary, unless the shorter lacks a trade: 르노
+    if long.startswith(short):  # a parent and its subsidiary, unless the shorter lacks a trade: 누리온
         rest = long[len(short) :]
         has_trade = any(short[-size:] in _BUSINESSES for size in range(2, min(len(short), 6)))
         return rest in _DESCRIPTIONS or not has_trade

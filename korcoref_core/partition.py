@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from korcoref_core.candidate import SUBJECT_ROLES, Candidate
 from korcoref_core.document import Document
 from korcoref_core.lexicon import PLACES, WORDS
-from korcoref_core.names import is_surname_only, may_be_one, place_parts
+from korcoref_core.names import has_hangul, is_subsequence, is_surname_only, may_be_one, place_parts
 
 MAX_NAMES = 6
 _NUMBER = re.compile(r"(\d+(?:[.,·]\d+)*)(.?)")
@@ -66,7 +66,7 @@ class Partition:
         a, b = self._profile(i), self._profile(j)
         if not a.groups.isdisjoint(b.groups):
             return False
-        same_name = any(name in b.names for name in a.names)
+        same_name = not set(a.names).isdisjoint(b.names)
         facts = b.facts
         for fact, value in a.facts.items():
             if facts.get(fact, value) != value:
@@ -76,7 +76,10 @@ class Partition:
         if same_name or renaming or not a.names or not b.names:
             return True
         people = a.facts.get("human") is True or facts.get("human") is True
-        return any(may_be_one(x, y, people) for x in a.names for y in b.names)
+        pairs = [
+            (x, y) for x in _fullest(a.names) for y in _fullest(b.names) if has_hangul(x) == has_hangul(y)
+        ]
+        return not pairs or any(may_be_one(x, y, people) for x, y in pairs)
 
     def merge(self, i: int, j: int) -> int:
         """Joins two entities, whether or not they `can_merge`, and returns the new one's `find`."""
@@ -107,6 +110,13 @@ class Partition:
             names = [name] if name and not (candidate.surname and is_surname_only(name)) else []
             profile = self._profiles[root] = _Profile(facts, names, self._groups.get(root) or set())
         return profile
+
+
+def _fullest(names: list[str]) -> list[str]:
+    """Without the short forms, which would join 가람 은행 to 누리 은행 by way of 은행."""
+    return [
+        name for name in names if not any(name != other and is_subsequence(name, other) for other in names)
+    ]
 
 
 def _facts(candidate: Candidate) -> dict[str, object]:
@@ -159,7 +169,7 @@ def _kept_apart(document: Document) -> Iterator[list[int]]:
                 members, others = sorted((members, others), key=len)
                 others += members
                 coordinations[other] = others
-        elif role == "genitive":  # 남극의 눈물
+        elif role == "genitive":  # 바다의 노래
             other = in_word.get(heads[candidate.word], -1)
             if other > index and candidates[other].head not in WORDS["naming"]:
                 yield [index, other]

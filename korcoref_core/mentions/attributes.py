@@ -22,7 +22,8 @@ _DATIVE_PARTICLES = frozenset({"에게", "한테", "께", "더러", "에게서",
 _NOUN_STARTS = frozenset("NPBRQLHDFM")
 _EVERYDAY_NOUNS = WORDS["generic"] | WORDS["verbal"]
 _PRONOUNS_AS_NOUNS = frozenset({"reflexive", "pair"})
-_LEGAL_FORM = re.compile("^(?:{0})|(?:{0})$".format("|".join(map(re.escape, sorted(WORDS["legal_form"])))))
+_LEGAL_FORMS = tuple(sorted(WORDS["legal_form"]))
+_LEGAL_FORM = re.compile("^(?:{0})|(?:{0})$".format("|".join(map(re.escape, _LEGAL_FORMS))))
 _NUMBER = re.compile("f?[dr](?:.*[drbu])?|f?d+n")
 _ANONYMOUS = re.compile("(?:[A-Z]|[○△□]{2,3})(?=[가-힣]+$)")
 
@@ -54,7 +55,7 @@ def describe(layout: Layout, first: int, last: int) -> Candidate:
     word = morphemes.words[last]
     named = layout.types.get(last)
     letters = layout.tag_letters[first : last + 1]
-    if named is None and layout.letters[first] in "Pp":  # it starts with a name: 푸른매 and 구단
+    if named is None and layout.letters[first] in "Pp":  # it starts with a name: 붉은곰 and 구단
         letters = "p" + letters[1:]
     spelling = _spell(
         document.clean.text[morphemes.starts[first] : morphemes.ends[last]],
@@ -84,8 +85,8 @@ def role_after(layout: Layout, last: int) -> str:
         return layout.roles[last]
     document, letters = layout.document, layout.tag_letters
     at = last + 1 if letters[last + 1] != "o" else after_brackets(layout, last)
-    if letters[at : at + 2] in ("jj", "je", "cj") and document.morphemes.forms[at] == "이":
-        at += 1  # the 이 of a familiar name: 순영이는
+    if letters[at + 1] in "je" and letters[at] in "jc" and document.morphemes.forms[at] == "이":
+        at += 1  # the 이 of a familiar name: 은정이는
     letter = letters[at]
     if letter in "jecJE":
         tag, form = document.morphemes.tags[at], document.morphemes.forms[at]
@@ -108,12 +109,15 @@ def role_after(layout: Layout, last: int) -> str:
 def _spell(text: str, letters: str, last_form: str, label: str) -> Spelling:
     """`label` is that of the name that ends here, in lower case if it covers only part of the noun."""
     letters = letters.lower()
+    text = text or last_form  # the dropped copula of 가수다 has no text
     key = "".join(text.split())
     if label == "name":
         return _name(text, last_form, "")
     if label in ("title", "quoted"):
         return _title(text, key, last_form, label)
-    if pronoun := _pronoun(last_form if letters == "q" else key, letters):
+    if (letters == "q" or key in PRONOUNS) and (
+        pronoun := _pronoun(last_form if letters == "q" else key, letters)
+    ):
         return pronoun
     if letters == "m" or key in WORDS["demonstrative"] and len(key) > 1:
         kind = DETERMINER_WORD if key in WORDS["demonstrative"] else STOP
@@ -122,8 +126,11 @@ def _spell(text: str, letters: str, last_form: str, label: str) -> Spelling:
         if NOUNS.get(last_form) != "title":  # 제1차관
             return _number(key, label.upper() or "QT")
         return _common_noun(key, letters, last_form)
-    if person := _name_with_title(key, letters, last_form, label):
-        return person
+    if len(key) == 2 and key[1] == "씨" and is_surname_only(key[0]):
+        return person_spelling(key, key[0], "씨")
+    titled = NOUNS.get(last_form) in TITLE_CLASSES and len(letters) > 1 and label not in ("LC", "OG")
+    if titled and _is_name_before(key.removesuffix(last_form), letters, last_form):
+        return person_spelling(key, key.removesuffix(last_form), last_form)
     if label.isupper() or (label and letters[0] == "p") or _is_proper(key, letters, last_form):
         return _name(text, last_form, label.upper())
     return _common_noun(key, letters, last_form)
@@ -141,7 +148,7 @@ def _number(key: str, ne_type: str) -> Spelling:
 def _pronoun(form: str, letters: str) -> Spelling | None:
     entry = PRONOUNS.get(form)
     if entry is None:
-        return Spelling(STOP, form, form) if letters == "q" else None
+        return Spelling(STOP, form, form)
     # 그, 이, 저 and 네 are also determiners, numerals and interjections; 이해 and 이자 are also nouns.
     as_noun = entry.semantic_class in _PRONOUNS_AS_NOUNS or form in ("이날", "그날", "이때", "그때", "그해")
     if "q" not in letters and not as_noun and (len(form) == 1 or letters in ("n", "p", "nn", "db")):
@@ -171,45 +178,38 @@ def _is_proper(key: str, letters: str, last_form: str) -> bool:
 
 
 def is_named_by_ending(key: str, strength: str) -> bool:
-    """Whether a compound of common nouns is a name all the same: 물빛등불축제, but not 지역축제."""
+    """Whether a compound of common nouns is a name all the same: 별빛풍등축제, but not 지역축제."""
     ending, its_strength, _ = lexicon.name_ending(key)
     stem = key[: len(key) - len(ending)]
     common = stem in WORDS["common_start"] or (strength != "sure" and stem[:2] in WORDS["common_start"])
     return its_strength == strength and len(stem) >= 2 and not common and key not in NOUNS
 
 
-def _name_with_title(key: str, letters: str, last_form: str, label: str) -> Spelling | None:
-    """A name written in one word with its title: A씨, 김모씨, 홍길동청장."""
-    title = "님" if last_form == "님" else last_form if last_form in NOUNS else ""
-    name = key.removesuffix(title)
-    if len(letters) < 2 or NOUNS.get(title) not in TITLE_CLASSES or not name or label in ("LC", "OG"):
-        if len(key) == 2 and key[1] == "씨" and is_surname_only(key[0]):
-            return person_spelling(key, key[0], "씨")
-        return None
-    personal = title in ("씨", "님") and name not in NOUNS and lexicon.listed_ending(name) == ""
-    if (
-        (is_surname_only(name) and (letters[0] in "pl" or title == "씨"))
-        or (personal and (letters[0] == "p" or title == "씨"))
-        or (letters[:-1] == "p" and len(name) == 3 and surname_of(name) and is_free_of_endings(name))
-    ):
-        return person_spelling(key, name, title)
-    return None
+def _is_name_before(name: str, letters: str, title: str) -> bool:
+    """Whether the start of a word that ends in a title is a name: A씨, 김모씨, 홍길동청장."""
+    proper = letters[0] == "p" or title == "씨"
+    if is_surname_only(name) and (proper or letters[0] == "l") and title not in ("형", "경"):
+        return True
+    if title in ("씨", "님") and proper and name and not lexicon.listed_ending(name):
+        return True
+    return letters[:-1] == "p" and len(name) == 3 and bool(surname_of(name)) and is_free_of_endings(name)
 
 
 def is_free_of_endings(name: str) -> bool:
-    """Whether three syllables lack the signs of an office or a place: 한도윤, but not 국방부 or 강원도."""
+    """Whether three syllables lack the signs of an office or a place: 한재민, but not 국방부 or 강원도."""
     return name not in PLACES and name[-1] not in "부청처시군구당팀과실국사회단" and name not in NOUNS
 
 
-def person_spelling(key: str, name: str, title: str) -> Spelling:
+def person_spelling(key: str, name: str, title: str, head: str = "") -> Spelling:
     honorific = "honorific" if title in WORDS["honorific"] else None
     surname, gender = surname_of(name.replace(" 모", "모")), lexicon.gender_of(title)
-    return Spelling("name", key, title or key, name, title, surname, "PS", "person", "singular", gender, 3,
-                    "human", honorific)  # fmt: skip
+    return Spelling("name", key, head or title or key, name, title, surname, "PS", "person", "singular",
+                    gender, 3, "human", honorific)  # fmt: skip
 
 
 def _name(text: str, last_form: str, label: str) -> Spelling:
-    name = _LEGAL_FORM.sub("", text).strip() or text
+    legal = text.startswith(_LEGAL_FORMS) or text.endswith(_LEGAL_FORMS)
+    name = (_LEGAL_FORM.sub("", text).strip() or text) if legal else text
     key = "".join(name.split())
     ending, strength, semantic_class = lexicon.name_ending(key, label, last_form)
     if strength in ("sure", "subject") and len(key) > 3 and len(ending) > 1:
@@ -219,7 +219,7 @@ def _name(text: str, last_form: str, label: str) -> Spelling:
     elif label == "PS" and len(key) > 1 and key.isascii() and key.isupper():  # AI
         label = ""
     elif label == "PS":
-        return person_spelling(key, text, "")._replace(head=text.split()[-1])
+        return person_spelling(key, text, "", text.split()[-1])
     listed = lexicon.listed_ending(key, last_form)
     if key in PLACES:
         semantic_class = "country" if PLACES[key][0] == "country" else "region"

@@ -36,7 +36,7 @@ class Layout:
         self.letters = "".join(letters)  # as `tag_letters`, with each name made one noun
 
     def nouns(self) -> Iterator[tuple[int, int]]:
-        """The spans, end exclusive, of the nouns: 물류센터, 러시아의 소리."""
+        """The spans, end exclusive, of the nouns: 물류센터, 바다의 노래."""
         return map(re.Match.span, _NOUN.finditer(self.letters))
 
     def letters_of(self, noun: Candidate) -> str:
@@ -90,7 +90,7 @@ class Layout:
         letter = "d" if label in NUMERIC_TYPES else "p"
         if letters[first] != "i":
             before = self.types.get(first - 1, (first, label))[1]
-            apart = before != label and not {before, label} <= {"LC", "OG"}  # 복지부양성일1차관
+            apart = before != label and not {before, label} <= {"LC", "OG"}  # 환경부임태호1차관
             letters[first] = letter.upper() if letters[first] < "a" or apart else letter
         letters[first + 1 : last + 1] = "i" * (last - first)
         self.types[last] = first, label

@@ -24,7 +24,7 @@ ROLE_OF_PARTICLE = {
 _MAX_NAMES_WITH_PREFIX = 8
 _MAX_BROKEN_NAME = 10
 # One word in which a noun follows a verb or a particle, which correct spacing never has.
-_BROKEN = re.compile("[NPWQMF][npqxwgjec]{0,6}[wgjec][np][npx]{0,3}(?=[jecoA-Z])")
+_BROKEN = re.compile("(?:[NPWQMF][npqxwgjec]{0,6}[wgjec]|[WJEC])[np][npx]{0,3}(?=[jecoA-Z])")
 
 
 def broken_nouns(document: Document, letters: str) -> Iterator[tuple[int, int, str]]:

@@ -36,7 +36,9 @@ def paired_names(document: Document, letters: str) -> Iterator[Span]:
             holders.add(name)
             yield holder
         for distance, (text, span) in enumerate(_words_before(document, at)):
-            if text in holders or (distance == 0 and forms[at] in WORDS["courtesy"] and is_placeholder(text)):
+            if text in holders or (
+                distance == 0 and forms[at] in ("씨", "군", "양") and is_placeholder(text)
+            ):
                 yield span
             elif distance == 0 and text in _SURNAMES:
                 short.setdefault((text, office), []).append(span)

@@ -1,4 +1,4 @@
-"""Names with titles: 한도윤 장관, 김 전 대표, 박모(34) 씨, 청장 구본율."""
+"""Names with titles: 한재민 장관, 김 전 대표, 박모(34) 씨, 청장 모한별."""
 
 from korcoref_core.candidate import Candidate
 from korcoref_core.lexicon import NOUNS, PLACES, TITLE_CLASSES, WORDS, gender_of, listed_ending, office_of
@@ -62,12 +62,12 @@ def join_title(layout: Layout, name: Candidate, title: Candidate) -> None:
 def add_trailing_title(layout: Layout, name: Candidate, title: Candidate) -> None:
     """Gives a name the title and role that follow its brackets; the mention ends before them."""
     written = name.name or layout.document.surface(name.first, name.last)
-    respell(name, person_spelling(name.key, written, title.head)._replace(head=name.head))
+    respell(name, person_spelling(name.key, written, title.head, name.head))
     name.role, title.kind = title.role, STOP
 
 
 def add_leading_title(layout: Layout, title: Candidate, noun: Candidate) -> None:
-    """Gives a name the title before it, and takes three syllables there for a name: 주장 여도훈."""
+    """Gives a name the title before it, and takes three syllables there for a name: 주장 여민준."""
     if noun.type != "PS":
         letters = layout.letters_of(noun)
         closes_item = layout.tag_letters[noun.last + 1] in "os"

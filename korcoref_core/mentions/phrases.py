@@ -228,11 +228,15 @@ def _extend_compound(layout: Layout, run: list[Candidate], noun: Candidate) -> N
     elif len(run) >= MAX_COMPOUND_WORDS or layout.document.words.heads[previous.word] > noun.word + 2:
         noun.modifier = "noun"
     else:
+        named_edition = previous.type in NUMERIC_TYPES and not noun.generic
         noun.first, noun.key, noun.generic = previous.first, previous.key + noun.key, False
         noun.modifier = previous.modifier
         noun.location = usual_place(previous.key) if previous.type == "LC" else previous.location
         if previous.kind == "determiner":
             noun.kind, noun.determiner = "determiner", previous.determiner
+        elif named_edition:
+            previous.kind = STOP
+            make_name(layout, noun)
         elif previous.kind == "name" and noun.semantic_class in _NAMED_AFTER and noun.number != "plural":
             make_name(layout, noun)
 

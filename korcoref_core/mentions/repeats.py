@@ -120,7 +120,7 @@ def _nested_name(layout: Layout, outer: Candidate, names: dict[str, Candidate]) 
 
 
 def _demote_name_parts(phrases: list[Candidate], alone: set[str]) -> None:
-    """보헤미아 is no entity where the text only ever says 보헤미아 왕국."""
+    """가람 is no entity where the text only ever says 가람 왕국."""
     uses = Counter(phrase.key for phrase in phrases if phrase.first < phrase.head_first)
     outer = None
     for phrase in reversed(phrases):
@@ -137,7 +137,7 @@ def _demote(name: Candidate) -> None:
 
 
 def _demote_glosses(phrases: list[Candidate]) -> None:
-    """The spelling in 예종(睿宗) names no entity of its own, unless the text goes on to use it."""
+    """The spelling in 가람(伽藍) names no entity of its own, unless the text goes on to use it."""
     glosses = [
         p for p in phrases if p.bracketed and p.name and not has_hangul(p.key) and not _is_acronym(p.key)
     ]

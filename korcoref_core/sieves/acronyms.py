@@ -21,7 +21,7 @@ _KIND_WORDS = {"company": ["회사", "사측"], "team": ["구단"], "school": ["
 
 
 def acronym(resolution: Resolution) -> None:
-    """Nouns or syllables of a longer name, in order, or its initials: 한국해양소재연구원 … 해소연."""
+    """Nouns or syllables of a longer name, in order, or its initials: 한국산림기술진흥원 … 산기원."""
     candidates = resolution.candidates
     nouns = resolution.unresolved("name", "nominal")
     by_start: dict[str, list[int]] = {}
@@ -77,6 +77,8 @@ def _abbreviates(short: Candidate, long: Candidate) -> bool:
         return stems[-1] in (key, key + "공사", key + "원회")
     if long.semantic_class not in ORGANIZATION_CLASSES and (long.type != "OG" or long.semantic_class):
         return short.kind == "name" and key[-2:] == name[-2:] and len(key) > 3  # not 전기차 of 전기이륜차
+    if (key[-1] in "부처" and key[-1] != name[-1]) or (not long.semantic_class and len(name) < 7):
+        return False
     ending = listed_ending(key) or name_ending(key)[0]
     if len(ending) > 1 and ending not in WORDS["shortened"]:  # 중소기업 is not 중소벤처기업부
         return name.endswith(ending) and long.semantic_class not in ("company", "school")
@@ -84,7 +86,7 @@ def _abbreviates(short: Candidate, long: Candidate) -> bool:
 
 
 def short_form(resolution: Resolution) -> None:
-    """A body called by its kind, or a person by their office: 새솔복지재단 … 재단은, 윤 대통령 … 대통령은."""
+    """A body called by its kind, or a person by their office: 새봄복지재단 … 재단은, 윤 대통령 … 대통령은."""
     candidates = resolution.candidates
     earlier: dict[str, list[int]] = {}
     for index, candidate in enumerate(candidates):

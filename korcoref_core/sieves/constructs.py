@@ -13,44 +13,15 @@ _DEFINITION = re.compile(
         "|".join(sorted(WORDS["defining"], key=lambda word: (-len(word), word)))
     )
 )
-_MAX_BRACKET_MORPHEMES = 60
-
-
-def _brackets(resolution: Resolution) -> list[tuple[int, int, int, list[int]]]:
-    """Each round bracket after a mention: that mention, the bracket's ends, and the mentions inside."""
-    candidates, layout = resolution.candidates, resolution.layout
-    forms = resolution.document.morphemes.forms
-    found = []
-    for index, candidate in enumerate(candidates):
-        opener = candidate.last + 1
-        if (
-            layout.tag_letters[opener] not in "oO"
-            or candidate.kind == "pronoun"
-            or candidate.type in NUMERIC_TYPES
-        ):
-            continue
-        if opener not in layout.brackets.closers:  # the closing mark of a title
-            opener += 1
-        closer = layout.brackets.closers.get(opener, -1)
-        if 0 < closer - opener < _MAX_BRACKET_MORPHEMES and forms[opener] in "(（":
-            following = range(index + 1, min(index + _MAX_BRACKET_MORPHEMES, len(candidates)))
-            inside = []
-            for other in following:
-                if candidates[other].first > closer:
-                    break
-                if candidates[other].first > opener:
-                    inside.append(other)
-            found.append((index, opener, closer, inside))
-    return found
 
 
 def defined_term(resolution: Resolution) -> None:
-    """A term defined in brackets, and its later uses: 한울도시개발공사(이하 ‘공사’) … 공사."""
+    """A term defined in brackets, and its later uses: 한울개발공사(이하 ‘공사’) … 공사."""
     document, candidates = resolution.document, resolution.candidates
     definitions: dict[
         int, tuple[str, int]
     ] = {}  # a term and its owner, by the first candidate in the bracket
-    for owner, opener, closer, inside in _brackets(resolution):
+    for owner, opener, closer, inside in resolution.asides:
         if inside and (match := _DEFINITION.search(document.surface(opener + 1, closer - 1))):
             definitions[inside[0]] = "".join(match["term"].split()), owner
     owners: dict[str, int] = {}
@@ -72,18 +43,18 @@ def _stands_alone(resolution: Resolution, index: int) -> bool:
 
 
 def bracket_alias(resolution: Resolution) -> None:
-    """A name's acronym or short form in brackets: 국제해저자원협회(ISRA), 한국전력공사(한전)."""
+    """A name's acronym or short form in brackets: 세계습지보전협회(WWCO), 한국전력공사(한전)."""
     _link_brackets(resolution, original=False)
 
 
 def original_spelling(resolution: Resolution) -> None:
-    """A name's spelling in its own script, if the text goes on to use it: 아르테(Arte) … Arte는."""
+    """A name's spelling in its own script, if the text goes on to use it: 루미나(Lumina) … Lumina는."""
     _link_brackets(resolution, original=True)
 
 
 def _link_brackets(resolution: Resolution, original: bool) -> None:
     candidates, forms = resolution.candidates, resolution.document.morphemes.forms
-    for owner, opener, _, inside in _brackets(resolution):
+    for owner, opener, _, inside in resolution.asides:
         outer = candidates[owner]
         for index in inside:
             inner = candidates[index]
@@ -93,22 +64,19 @@ def _link_brackets(resolution: Resolution, original: bool) -> None:
             if _is_short_form(inner, outer) or _is_short_form(outer, inner):
                 if not original:
                     resolution.link(index, owner, renaming=True)
-            elif (
-                original
-                and inner.first == opener + 1
-                and inner.kind == "name"
-                and _differ_in_script(inner, outer)
-            ):
+            elif original and inner.first == opener + 1 and inner.kind == "name" and _spells(inner, outer):
                 resolution.link(index, owner, renaming=True)
 
 
-def _differ_in_script(a: Candidate, b: Candidate) -> bool:
-    return has_hangul(a.key) != has_hangul(b.key)
+def _spells(inner: Candidate, outer: Candidate) -> bool:
+    """엘지(LG) spells the name; 과기부(ICT) says what it handles."""
+    aside = inner.key.isupper() and (len(inner.key) > len(outer.key) or outer.semantic_class == "agency")
+    return has_hangul(inner.key) != has_hangul(outer.key) and not aside
 
 
 def _is_short_form(short: Candidate, long: Candidate) -> bool:
     size = len(short.key)
-    if size < 2 or short.generic or long.key in PLACES:
+    if size < 2 or short.generic or long.key in PLACES or long.title:
         return False
     if not short.key.isascii():
         cut = short.key not in long.key or short.kind == long.kind == "name"
@@ -135,7 +103,7 @@ def side(resolution: Resolution) -> None:
 
 
 def copula(resolution: Resolution) -> None:
-    """The subject and the noun of 이다: 성균관은 최고 교육기관이다."""
+    """The subject and the noun of 이다: 누리관은 시립 도서관이다."""
     candidates, tags = resolution.candidates, resolution.document.morphemes.tags
     subject = None
     for index, candidate in enumerate(candidates):
@@ -159,7 +127,7 @@ def _same_sort(subject: Candidate, predicate: Candidate) -> bool:
 
 
 def role_appositive(resolution: Resolution) -> None:
-    """A role directly before its holder's name: 주장 여도훈, 후임인 권이솔 대표."""
+    """A role directly before its holder's name: 주장 여민준, 후임인 권다인 대표."""
     candidates, tags = resolution.candidates, resolution.document.morphemes.tags
     role_ending_at = {}
     for index, candidate in enumerate(candidates):

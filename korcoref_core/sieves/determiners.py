@@ -26,7 +26,7 @@ _ALSO_CALLED = {
 
 
 def determiner_head(resolution: Resolution) -> None:
-    """A determiner phrase, and an earlier mention that ends in its noun: 물빛등불축제 … 이번 축제."""
+    """A determiner phrase, and an earlier mention that ends in its noun: 별빛풍등축제 … 이번 축제."""
     candidates = resolution.candidates
     wanted = {candidates[index].head for index in resolution.of_kind["determiner"]}
     sizes = sorted({len(head) for head in wanted})
@@ -68,6 +68,8 @@ def _fits_head(resolution: Resolution, index: int, other: int) -> bool:
         return False
     if earlier.role == "compound" and earlier.generic:
         return False
+    if earlier.semantic_class == "work" and later.semantic_class in TYPE_OF_CLASS:  # a title's last word
+        return False
     if earlier.kind == "name" or not _is_class_noun(later) or later.animacy == "human":
         return True
     # A name of the class comes before a bare noun, and a new subject ends the last 이 회사.
@@ -99,7 +101,7 @@ def _head_score(resolution: Resolution, index: int, other: int) -> float:
 
 
 def determiner_class(resolution: Resolution) -> None:
-    """A determiner phrase, and an earlier mention of its semantic class: 라온결바이오 … 이 회사."""
+    """A determiner phrase, and an earlier mention of its semantic class: 새론바이오 … 이 회사."""
     candidates = resolution.candidates
     for index in resolution.unresolved("determiner"):
         phrase = candidates[index]
@@ -122,8 +124,7 @@ def _new_subject(phrase: Candidate, earlier: Candidate) -> int:
 def _class_score(phrase: Candidate, earlier: Candidate) -> int | None:
     """How well an earlier mention suits a class noun; None if it does not."""
     if phrase.animacy == "human":
-        named = earlier.animacy == "human" and earlier.person == 3 and earlier.kind != "pronoun"
-        return _LIKELY_CLASS if named else None
+        return _LIKELY_CLASS if earlier.type == "PS" else None
     if earlier.kind == "name":
         return _name_score(phrase.semantic_class, earlier)
     same_class = earlier.semantic_class == phrase.semantic_class
@@ -141,7 +142,8 @@ def _class_score(phrase: Candidate, earlier: Candidate) -> int | None:
     if not earlier.semantic_class and phrase.semantic_class == "company":  # a name read as a noun: 온새미가
         one_word = earlier.first == earlier.head_first and len(earlier.key) > 2
         return _UNKNOWN_WORD if one_word and earlier.role in SUBJECT_ROLES else None
-    return _UNCLASSED_NAME if same_class and (broad or phrase.semantic_class == "event") else None
+    event = phrase.semantic_class == "event" and earlier.head not in WORDS["verbal"]
+    return _UNCLASSED_NAME if same_class and (broad or event) else None
 
 
 def _name_score(wanted: str, name: Candidate) -> int | None:

@@ -2,26 +2,30 @@
 
 from collections.abc import Callable
 
-from korcoref_core.candidate import Candidate
+from korcoref_core.candidate import NUMERIC_TYPES, Candidate
+from korcoref_core.lexicon import NOUNS, PLACES
 from korcoref_core.names import is_subsequence
 from korcoref_core.sieves.resolution import MAX_TRIES, Resolution
 
 _CONTENT_TAGS = frozenset({"NNG", "NNP", "SL", "SH", "SN", "NR", "VV", "VA", "XR"})
-_NOUN_TAGS = frozenset({"NNG", "NNP", "SL", "SH", "SN"})
+_NO_HEAD_MATCH = (*NUMERIC_TYPES, "PS")
 _MAX_PHRASE_MORPHEMES = 40
+_MAX_NAME_WORDS = 5
 
 Constraint = Callable[[Resolution, Candidate, Candidate], bool]
 
 
-def _forms(resolution: Resolution, candidate: Candidate, tags: frozenset[str]) -> set[str]:
-    """The morphemes with these tags in a mention's whole phrase."""
+def _content(resolution: Resolution, candidate: Candidate) -> set[str]:
+    """The content morphemes of a mention's whole phrase."""
     morphemes = resolution.document.morphemes
     span = range(max(candidate.extent, candidate.last - _MAX_PHRASE_MORPHEMES), candidate.last + 1)
-    return {morphemes.forms[at] for at in span if morphemes.tags[at] in tags}
+    return {morphemes.forms[at] for at in span if morphemes.tags[at] in _CONTENT_TAGS}
 
 
 def _words_included(resolution: Resolution, later: Candidate, earlier: Candidate) -> bool:
-    """The later mention adds no noun: 나이지리아 남부 아바 마을 … 아바 마을."""
+    """The later mention adds no noun: 북쪽 해안 방파제 … 해안 방파제."""
+    if later.key in NOUNS or later.key in PLACES:  # 정부 is any government, and 독일 is not 통일 독일
+        return False
     if later.kind == earlier.kind == "nominal" and (later.key == earlier.key or len(later.key) < 4):
         return False  # a repeated or short noun is often only the kind
     return earlier.key.endswith(later.key) or (
@@ -30,20 +34,20 @@ def _words_included(resolution: Resolution, later: Candidate, earlier: Candidate
 
 
 def _modifiers_compatible(resolution: Resolution, later: Candidate, earlier: Candidate) -> bool:
-    """The later mention adds no modifier: 날지 못하는 새 … 새, but not 어류 … 눈이 퇴화된 어류."""
-    return _forms(resolution, later, _CONTENT_TAGS) <= _forms(resolution, earlier, _CONTENT_TAGS)
+    """The later mention adds no modifier: 낡은 방파제 … 방파제, but not 방파제 … 낡은 방파제."""
+    return _content(resolution, later) <= _content(resolution, earlier)
 
 
 def _match_heads(resolution: Resolution, kinds: tuple[str, ...], *constraints: Constraint) -> None:
     candidates = resolution.candidates
     earlier: dict[str, list[int]] = {}
     for index, candidate in enumerate(candidates):
-        if candidate.kind not in ("name", "nominal") or candidate.type in ("DT", "TI", "QT", "PS"):
+        if candidate.kind not in kinds or candidate.type in _NO_HEAD_MATCH:
             continue
         if candidate.kind == "nominal" and candidate.role == "compound":
             continue
         others = earlier.setdefault(candidate.head, [])
-        if others and candidate.kind in kinds and not resolution.resolved[index] and not candidate.generic:
+        if others and not resolution.resolved[index] and not candidate.generic:
             fitting = (
                 other
                 for other in others[: -MAX_TRIES - 1 : -1]
@@ -75,8 +79,12 @@ def _outer_modifiers_compatible(resolution: Resolution, later: Candidate, earlie
 
 
 def proper_head(resolution: Resolution) -> None:
-    """Names with the same last word, whose numbers and places agree: 도쿄 야쿠르트 스왈로스 … 스왈로스."""
-    _match_heads(resolution, ("name",), lambda _, later, earlier: earlier.kind == "name")
+    """Names with the same last word, whose numbers and places agree: 가람 블루 웨일스 … 웨일스."""
+    _match_heads(resolution, ("name",), _both_proper)
+
+
+def _both_proper(resolution: Resolution, later: Candidate, earlier: Candidate) -> bool:
+    return len(earlier.name.split()) <= _MAX_NAME_WORDS and earlier.key not in NOUNS
 
 
 def relaxed_head(resolution: Resolution) -> None:

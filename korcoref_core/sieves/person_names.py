@@ -9,7 +9,7 @@ _HEADLINE_SENTENCES = 3
 
 
 def surname_title(resolution: Resolution) -> None:
-    """A surname with a title, after the full name or in a headline: 김도하 교수 … 김 교수."""
+    """A surname with a title, after the full name or in a headline: 김재호 교수 … 김 교수."""
     candidates = resolution.candidates
     by_office: dict[tuple[str, str], list[int]] = {}
     by_surname: dict[str, list[int]] = {}
@@ -22,6 +22,8 @@ def surname_title(resolution: Resolution) -> None:
         holders = by_office.setdefault((person.surname, office), [])
         if not is_surname_only(person.name):
             by_surname.setdefault(person.surname, []).append(index)
+        elif _is_clan(resolution, index):
+            continue
         elif not resolution.link_latest(index, holders):
             namesakes = by_surname.get(person.surname, [])[-MAX_TRIES:]
             free = [other for other in namesakes if _could_hold(candidates[other], office)]
@@ -35,26 +37,41 @@ def surname_title(resolution: Resolution) -> None:
         )
 
 
+def _is_clan(resolution: Resolution, index: int) -> bool:
+    """김씨 왕조 and 성은 이 speak of the name, not of someone who bears it."""
+    surname = resolution.candidates[index]
+    if surname.title:
+        return resolution.form_after(index) in WORDS["clan"]
+    return surname.role in ("other", "predicate", "compound")
+
+
 def _could_hold(person: Candidate, title: str) -> bool:
-    """Whether a person may be called by another title: 김도하 씨 may be 김 교수, but not 김 판사 too."""
+    """Whether a person may be called by another title: 김재호 씨 may be 김 교수, but not 김 판사 too."""
     own = person.title
     courtesy = WORDS["courtesy"]
     return not own or not title or (title in courtesy) != (own in courtesy) or title in own
 
 
 def partial_name(resolution: Resolution) -> None:
-    """Part of a person's name: 윌리엄 홀든 … 홀든, 도재이 … 재이 오빠, 영식 … 영식이."""
+    """Part of a person's name: 루카스 할베르그 … 할베르그, 서은우 … 은우 오빠, 영식 … 영식이."""
     candidates = resolution.candidates
     nouns = [index for index in resolution.unresolved("name", "nominal") if _may_be_person(candidates[index])]
     owners: dict[str, list[int]] = {}
     for index in nouns:
-        for part in _parts(candidates[index]):
-            owners.setdefault(part, []).append(index)
+        for short in _parts(candidates[index]):
+            owners.setdefault(short, []).append(index)
     for index in nouns:
         part = candidates[index]
         key = part.name.replace(" ", "") or part.key
         found = owners.get(key, [])[:MAX_TRIES] + (owners.get(key[:-1], [])[:1] if key[-1] == "이" else [])
+        if found in ([], [index]):
+            continue
         people = [other for other in found if "human" in (part.animacy, candidates[other].animacy)]
+        if part.type in (
+            "OG",
+            "LC",
+        ):  # perhaps a mistyped surname, but not the body in 누리온 루미나 회장
+            people = [other for other in people if not candidates[other].key.startswith(key)]
         resolution.link_first(
             index, (other for other in people if not resolution.same(index, other)), renaming=True
         )

@@ -35,7 +35,7 @@ def _means_self(resolution: Resolution, pronoun: Candidate) -> bool:
 
 
 def reported_speaker(resolution: Resolution) -> None:
-    """나 is the named subject of the sentence that quotes it: 마 감독은 “제 책임”이라고 말했다."""
+    """나 is the named subject of the sentence that quotes it: 마 감독은 “제 탓”이라고 말했다."""
     candidates = resolution.candidates
     for index in _pronouns(resolution, "personal"):
         pronoun = candidates[index]
@@ -64,7 +64,7 @@ def speaker(resolution: Resolution) -> None:
 
 
 def reflexive(resolution: Resolution) -> None:
-    """자신 is the subject of its sentence, if that is a name or a pronoun: 하 의원은 자신의 블로그에."""
+    """자신 is the subject of its sentence, if that is a name or a pronoun: 류 의원은 자신의 글을."""
     candidates = resolution.candidates
     for index in _reflexives(resolution):
         subjects = _subjects(resolution, index)

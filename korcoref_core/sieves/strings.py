@@ -9,7 +9,7 @@ MIN_TERM_WEIGHT = 6
 
 
 def exact_name(resolution: Resolution) -> None:
-    """The same name again, whatever its title or tags: 한도윤 장관 … 한도윤."""
+    """The same name again, whatever its title or tags: 한재민 장관 … 한재민."""
     candidates = resolution.candidates
     earlier: dict[str, list[int]] = {}
     for index in resolution.of_kind["name"]:
@@ -40,7 +40,7 @@ def place_name(resolution: Resolution) -> None:
 
 
 def exact_string(resolution: Resolution) -> None:
-    """The same description again, if it is a person or a term of the text: 위성 방송 … 위성 방송."""
+    """The same description again, if it is a person or a term of the text: 등대지기 … 등대지기."""
     candidates = resolution.candidates
     repeats: dict[str, list[int]] = {}
     for index in resolution.of_kind["nominal"]:

@@ -1,14 +1,16 @@
+import unicodedata
+
 import pytest
 
 from korcoref_core.candidate import Link
 from korcoref_core.entity_building import build_entities
 
-TEXT = "{PS:한도윤} 장관은 {DT:3월 5일} {LC:강릉}에서 기자를 만났다. 한 장관은 웃었다. 그는 곧 떠났다."
+TEXT = "{PS:한재민} 장관은 {DT:3월 5일} {LC:강릉}에서 기자를 만났다. 한 장관은 웃었다. 그는 곧 떠났다."
 
 
 def test_an_entity_has_its_name_title_and_attributes(resolve):
     person, place = resolve(TEXT).entities
-    assert (person.entity_id, person.name, person.title, person.type) == (0, "한도윤", "장관", "PS")
+    assert (person.entity_id, person.name, person.title, person.type) == (0, "한재민", "장관", "PS")
     assert (person.number, person.person, person.animacy, person.full_name) == ("singular", 3, "human", True)
     assert [mention.linked_by for mention in person.mentions] == [None, "surname_title", "personal_pronoun"]
     assert [mention.sentence for mention in person.mentions] == [0, 1, 2]
@@ -18,7 +20,7 @@ def test_an_entity_has_its_name_title_and_attributes(resolve):
 
 @pytest.mark.parametrize(
     ("singletons", "names"),
-    [("none", ["한도윤"]), ("named", ["한도윤", "강릉"]), ("all", ["한도윤", "3월 5일", "강릉", "기자"])],
+    [("none", ["한재민"]), ("named", ["한재민", "강릉"]), ("all", ["한재민", "3월 5일", "강릉", "기자"])],
 )
 def test_singletons(resolve, singletons, names):
     assert [entity.name for entity in resolve(TEXT, singletons=singletons).entities] == names
@@ -36,6 +38,11 @@ def test_offsets_are_those_of_the_users_text(resolve):
     (entity,) = resolve(text).entities
     assert entity.name == "누리재단"
     assert [text[mention.start : mention.end] for mention in entity.mentions] == ["누리\u200b재단", "재단"]
+
+
+def test_a_description_names_its_entity_in_clean_text(resolve):
+    (entity,) = resolve(unicodedata.normalize("NFD", "등대\u200b지기가 왔다. 등대지기는 늙었다.")).entities
+    assert entity.name == "등대지기"
 
 
 def test_links_from_any_resolver_are_followed(analyse):

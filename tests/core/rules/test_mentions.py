@@ -23,11 +23,11 @@ def phrases(document):
         ("pronoun, not numeral", "너는 사과 네 개를 먹었다.", "너", "네"),
         ("pronoun, not interjection", "네, 제가 가겠습니다.", "제", "네"),
         ("interrogative", "누가 어디에 갔느냐?", "어디", "갔느냐"),
-        ("name with its title", "{PS:한도윤} 장관이 왔다.", "한도윤 장관", "한도윤"),
+        ("name with its title", "{PS:한재민} 장관이 왔다.", "한재민 장관", "한재민"),
         (
             "title after an office",
-            "{PS:한도윤} {OG:환경부} 장관이 왔다.",
-            "한도윤 환경부 장관",
+            "{PS:한재민} {OG:환경부} 장관이 왔다.",
+            "한재민 환경부 장관",
             "환경부 장관",
         ),
         ("a relative is no title", "{PS:민수} 엄마가 왔다.", "민수", "민수 엄마"),
@@ -40,6 +40,8 @@ def phrases(document):
         ("a year is no edition", "{DT:2020년} {OG:누리전자}가 망했다.", "누리전자", "2020년 누리전자"),
         ("address", "{LC:강원도 고성군}에 눈이 왔다.", "강원도", "고성군"),
         ("model number", "{OG:누리폰} 7이 나왔다.", "누리폰 7", "7"),
+        ("a word that Kiwi breaks", "어제 늘푸른재단이 문을 열었다.", "늘푸른재단", "재단"),
+        ("a role is no part of a name", "{PS:농부 한재민}이 왔다.", "한재민", "농부 한재민"),
         ("words in Latin letters", "책 제목은 Silent Harbor였다.", "Silent Harbor", "Harbor"),
     ],
 )
@@ -66,11 +68,11 @@ def test_rule_takes_one_phrase_and_leaves_another(analyse, rule, text, taken, le
         ("김 전 장관이 왔다.", "김 전 장관", {"name": "김", "title": "장관", "surname": "김", "type": "PS"}),
         ("A씨가 달아났다.", "A씨", {"surname": "A", "animacy": "human"}),
         ("산림청(청장 모한별)이 밝혔다.", "모한별", {"title": "청장", "type": "PS", "bracketed": True}),
-        ("미래농업진흥공단이 밝혔다.", "미래농업진흥공단", {"kind": "name", "type": "OG"}),
+        ("미래산림진흥공단이 밝혔다.", "미래산림진흥공단", {"kind": "name", "type": "OG"}),
         ("지역축제가 늘었다.", "지역축제", {"kind": "nominal"}),
         ("{LC:프랑스}의 은행이 샀다.", "은행", {"location": "프랑스", "modifier": "genitive"}),
         ("그는 “내가 했다”고 말했다.", "내", {"quotation": 0, "key": "나"}),
-        ("꽁보는 웃었다. 형이 꽁보를 불렀다.", "꽁보", {"animacy": "human", "role": "object"}),
+        ("돌쇠는 웃었다. 형이 돌쇠를 불렀다.", "돌쇠", {"animacy": "human", "role": "object"}),
     ],
 )
 def test_attributes(analyse, text, phrase, expected):
@@ -84,9 +86,9 @@ def test_a_short_form_proves_a_name_that_kiwi_misreads(analyse):
 
 
 def test_extent_holds_the_modifiers_that_the_span_leaves_out(analyse):
-    document = analyse("어제 꼬리가 짧은 고양이가 지나갔다.")
+    document = analyse("어제 털이 하얀 고양이가 잠들었다.")
     cat = phrases(document)["고양이"]
-    assert document.surface(cat.extent, cat.last).endswith("꼬리가 짧은 고양이")
+    assert document.surface(cat.extent, cat.last).endswith("털이 하얀 고양이")
     assert cat.modifier == "clause"
 
 
@@ -98,7 +100,9 @@ def test_given_spans_are_the_candidates(analyse):
 
 
 def test_any_span_makes_a_candidate_with_known_values(analyse):
-    document = analyse("㈜누리(대표 김하늘, 이하 ‘회사’)는 “우리는 3월 5일 「별」을 낸다”고 했다ㅋㅋ\n(")
+    document = analyse(
+        "㈜누리(대표 김하늘, 이하 ‘회사’)는 “우리는 3월 5일 「별」을 낸다”고 했다ㅋㅋ 가수다\n("
+    )
     size = len(document.morphemes)
     for first in range(size):
         for last in range(first, min(first + 6, size)):

@@ -29,9 +29,9 @@ def indexes(document, *texts):
         ("i-within-i", "바다의 별명이 생겼다.", "바다", "별명", True),
         (
             "two holders",
-            "{PS:김도하} 대표가 갔다. {PS:김세온} 대표가 왔다.",
-            "김도하 대표",
-            "김세온 대표",
+            "{PS:김재호} 대표가 갔다. {PS:김수빈} 대표가 왔다.",
+            "김재호 대표",
+            "김수빈 대표",
             False,
         ),
         ("conjuncts", "사과와 배와 포도를 샀다.", "사과", "포도", False),
@@ -50,6 +50,18 @@ def indexes(document, *texts):
 def test_impossible_pairs(analyse, constraint, text, a, b, possible):
     document = analyse(text)
     assert Partition(document).can_merge(*indexes(document, a, b)) == possible
+
+
+def test_a_short_form_is_no_bridge_between_two_names(analyse):
+    document = analyse(
+        "{OG:가람 블루스}가 왔다. {OG:블루스}가 왔다. {OG:GRB}가 왔다. {OG:누리 블루스}가 왔다."
+    )
+    garam, short, initials, nuri = indexes(document, "가람 블루스", "블루스", "GRB", "누리 블루스")
+    partition = Partition(document)
+    assert partition.can_merge(short, nuri) and partition.can_merge(initials, nuri)
+    partition.merge(garam, short)
+    partition.merge(garam, initials)
+    assert not partition.can_merge(short, nuri)
 
 
 def test_constraints_last_through_merges(analyse):
