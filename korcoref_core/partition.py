@@ -54,10 +54,6 @@ class Partition:
     def size(self, index: int) -> int:
         return self._sizes[self.find(index)]
 
-    def fact(self, index: int, name: str) -> object:
-        """What the entity's mentions say of its gender, number, surname, ...; None if nothing."""
-        return self._profile(self.find(index)).facts.get(name)
-
     def can_merge(self, i: int, j: int, *, renaming: bool = False) -> bool:
         """Whether the two may be one entity. With `renaming`, the text itself says that it has both names."""
         i, j = self.find(i), self.find(j)
@@ -122,8 +118,6 @@ def _fullest(names: list[str]) -> list[str]:
 def _facts(candidate: Candidate) -> dict[str, object]:
     facts: dict[str, object] = {}
     key = candidate.key
-    if candidate.kind == "name":
-        facts["named"] = True
     if candidate.animacy == "human":
         facts["human"] = True
         if candidate.number:

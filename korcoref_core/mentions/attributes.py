@@ -100,7 +100,8 @@ def role_after(layout: Layout, last: int) -> str:
     elif letter in "oO":  # the end of the brackets that it stands in
         return "other"
     word, words = document.morphemes.words[last], document.words
-    if letter in _NOUN_STARTS and words.sentences[word] == words.sentences[document.morphemes.words[at]]:
+    before_noun = letter in _NOUN_STARTS and letters[at + 1] != "v"  # not the root of 구경하다
+    if before_noun and words.sentences[word] == words.sentences[document.morphemes.words[at]]:
         return "compound"
     return _ROLE_OF_LABEL.get(words.labels[word], "other")
 
@@ -212,7 +213,7 @@ def _name(text: str, last_form: str, label: str) -> Spelling:
     name = (_LEGAL_FORM.sub("", text).strip() or text) if legal else text
     key = "".join(name.split())
     ending, strength, semantic_class = lexicon.name_ending(key, label, last_form)
-    if strength in ("sure", "subject") and len(key) > 3 and len(ending) > 1:
+    if len(ending) > 1 and (len(key) > 4 and label == "PS" or len(key) > 3 and strength != "hint"):
         label = ""  # the ending says more than the encoder, which mistypes rare names
     elif label == "PS" and key[-1] == last_form == "시":
         label, semantic_class = "LC", "region"

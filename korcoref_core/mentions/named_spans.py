@@ -67,9 +67,14 @@ def _type_before_cut(document: Document, first: int, at: int, last: int, ne_type
         if employer or NOUNS.get(office_of(after)) == "title":
             return "PS"
     if ne_type == "PS":  # 남궁현 시장, 농부 고은찬
-        return ne_type if NOUNS.get(after) in TITLE_CLASSES or _is_role(before) else None
+        return ne_type if _is_title(after, tags[at]) or _is_role(before) else None
     listed = tags[at - 1] in ("JC", "SP") and len(before) > 4
     return ne_type if listed or (ne_type == "LC" and tags[at][:2] == "NN" and _is_region(before)) else None
+
+
+def _is_title(text: str, first_tag: str) -> bool:
+    compound = first_tag == "NNG" and len(text) > 3 and NOUNS.get(listed_ending(text)) == "title"  # 원내대표
+    return compound or NOUNS.get(text) in TITLE_CLASSES
 
 
 def _is_event(text: str) -> bool:
@@ -122,6 +127,8 @@ def _is_mistaken(document: Document, letters: str, first: int, last: int, ne_typ
         return True
     if ne_type != "PS" or len(text) < 2:
         return False
+    if letters[first] == "N" and " " not in text and letters[first - 1] == "P" and _is_title(text, "NNG"):
+        return True
     common = letters[first : last + 1] in ("N", "n") and text in WORDS["term"] and len(text) > 2
     return (
         common

@@ -67,7 +67,8 @@ def _holder_after(document: Document, letters: str, title: int) -> Span | None:
     if match := _HOLDER.match(letters, title + 1):
         span = match.start(1), match.end(1) - 1
         name = document.surface(*span)
-        if surname_of(name) and _may_be_name(name) and name not in WORDS["generic"] and len(name) > 2:
+        personal = surname_of(name) or (match[1] == "P" and len(name) == 3)
+        if personal and _may_be_name(name) and name not in WORDS["generic"] and len(name) > 2:
             return span
     return None
 

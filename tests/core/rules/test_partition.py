@@ -74,4 +74,4 @@ def test_constraints_last_through_merges(analyse):
     assert not partition.can_merge(he, park)
     assert not partition.can_merge(man, younger)
     assert partition.find(kim) == partition.find(he) != partition.find(park)
-    assert (partition.size(he), partition.fact(he, "surname")) == (2, "김")
+    assert (partition.size(he), partition.size(park)) == (2, 1)
