@@ -127,7 +127,7 @@ def _is_mistaken(document: Document, letters: str, first: int, last: int, ne_typ
         return True
     if ne_type != "PS" or len(text) < 2:
         return False
-    if letters[first] == "N" and " " not in text and letters[first - 1] == "P" and _is_title(text, "NNG"):
+    if letters[first : last + 1] == "N" and _is_title(text, "NNG"):
         return True
     common = letters[first : last + 1] in ("N", "n") and text in WORDS["term"] and len(text) > 2
     return (

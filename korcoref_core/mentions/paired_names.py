@@ -26,7 +26,8 @@ def paired_names(document: Document, letters: str) -> Iterator[Span]:
     full: dict[tuple[str, str], list[Span]] = {}
     given: dict[str, list[Span]] = {}
     holders: set[str] = set()
-    for at in [at for at, form in enumerate(forms) if form in _TITLES]:
+    titles = {form for form in set(forms) if form in _TITLES or len(form) > 3 and form[-2:] in _TITLES}
+    for at in [at for at, form in enumerate(forms) if form in titles]:
         office = office_of(forms[at - 1] + "장" if forms[at] == "장" else forms[at])  # 소방서 and 장
         if NOUNS.get(office) not in TITLE_CLASSES:
             continue
@@ -40,7 +41,7 @@ def paired_names(document: Document, letters: str) -> Iterator[Span]:
                 distance == 0 and forms[at] in ("씨", "군", "양") and is_placeholder(text)
             ):
                 yield span
-            elif distance == 0 and text in _SURNAMES:
+            elif distance <= (letters[at] >= "a") and text in _SURNAMES:  # 금 원내대표 too
                 short.setdefault((text, office), []).append(span)
             elif distance == 0 and len(text) == 2 and forms[at] in _AFTER_GIVEN_NAME:
                 given.setdefault(text, []).append(span)
