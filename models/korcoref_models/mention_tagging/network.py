@@ -13,7 +13,7 @@ OUTSIDE, BEGIN, INSIDE = range(3)  # as `bio_tags` numbers them
 _WINDOW = 7  # three morphemes to each side
 _WIDTH = 64
 _PROJECTION = 96
-_FEATURE_DROPOUT = 0.1
+_FEATURE_DROPOUT = 0.2
 
 
 class TaggerNetwork(nn.Module):
@@ -32,7 +32,7 @@ class TaggerNetwork(nn.Module):
         self.features = nn.EmbeddingBag(sum(column_sizes), _WIDTH, mode="sum")
         nn.init.normal_(self.features.weight, std=0.01)
         self.projection = nn.Linear(_WINDOW * _WIDTH, _PROJECTION)
-        self.input_dropout, self.hidden_dropout = nn.Dropout(0.2), nn.Dropout(0.5)
+        self.input_dropout, self.hidden_dropout = nn.Dropout(0.3), nn.Dropout(0.5)
         self.layer = {
             "feed-forward": lambda: nn.Sequential(nn.Linear(_PROJECTION, hidden), nn.ReLU()),
             "rnn": lambda: nn.RNN(_PROJECTION, hidden, batch_first=True),

@@ -21,11 +21,11 @@ from korcoref_models.training.mentions.scoring import Score, dev_scores, tagger_
 
 Batch = tuple[Tensor, Tensor, Tensor]  # rows, mask and allowed tags
 
-_BATCH_MORPHEMES = 1200
+_BATCH_MORPHEMES = 600
 _LABELLED_PER_CHARACTER_STEP = 4
-_RATE = 0.005
-_FINE_TUNING_RATE = 0.002
-_DECAY = 0.1
+_RATE = 0.002
+_FINE_TUNING_RATE = 0.001
+_DECAY = 0.3
 
 
 @dataclass(frozen=True)

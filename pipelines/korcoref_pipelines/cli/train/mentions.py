@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--hidden", type=int, help="units in the hidden layer (default: the thesis's)")
     parser.add_argument("--no-guide", action="store_true", help="hide the rules' mentions from the tagger")
     parser.add_argument("--fine-tune", action="store_true", help="start from the tagger of --model")
-    parser.add_argument("--epochs", type=int, default=12)
+    parser.add_argument("--epochs", type=int, default=15)
 
 
 def main(args: argparse.Namespace) -> None:
