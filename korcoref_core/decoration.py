@@ -1,4 +1,4 @@
-"""Takes bullets and emoji out of the working copy. The networks would read them as words, or into names."""
+"""Evens out typography, which the networks would otherwise read: bullets, emoji, the style of quotes."""
 
 import re
 
@@ -9,6 +9,7 @@ BULLET = r"[■▪▫◦●◎◇◆▶▷►▸☞※•❍▲]|[□○△ㅇ](
 _EMOJI = "[\u2600-\u2604\u2607-\u2775\u2b50\U0001f000-\U0001faff\U000e0020-\U000e007f]"
 _DECORATION = re.compile(rf"^ ?(?:{BULLET}|{_EMOJI})(?:{_EMOJI}| )*| ?{_EMOJI}(?:{_EMOJI}| )*", re.MULTILINE)
 _ANY_MARK = re.compile(f"{BULLET}|{_EMOJI}")
+_STRAIGHT_PAIR = re.compile(r'"(?=\S)[^"“”\n]*"')
 
 
 def remove_decoration(document: Document) -> None:
@@ -18,3 +19,7 @@ def remove_decoration(document: Document) -> None:
             (*found.span(), "" if text[found.start() - 1 : found.start()] in ("", "\n") else " ")
             for found in _DECORATION.finditer(text)
         )
+    # Only pairs, because a lone mark shows no direction.
+    if '"' in text:
+        pairs = _STRAIGHT_PAIR.finditer(document.clean.text)
+        document.clean = document.clean.edited((*pair.span(), f"“{pair[0][1:-1]}”") for pair in pairs)
