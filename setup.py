@@ -44,7 +44,7 @@ setup(
     extras_require={
         "s3": ["s3fs"],
         "gcp": ["apache-beam[gcp]", "gcsfs"],
-        "dev": ["playwright", "psutil", "duckdb", "pandas", "s3fs", "mypy", "pytest", "ruff"],
+        "dev": ["datasets", "duckdb", "mypy", "pandas", "playwright", "psutil", "pytest", "ruff", "s3fs"],
     },
     entry_points={"console_scripts": ["korcoref = korcoref_pipelines.cli:main"]},
 )

@@ -31,7 +31,7 @@ def permitted_edits(text: str, positions: Iterable[int]) -> Iterator[Edit]:
     for address in _ADDRESS.finditer(text):
         is_open[address.start() + 1 : address.end()] = bytes(len(address[0]) - 1)
     for position in positions:
-        before, character = text[position - 1 : position + 1]
+        before, character = text[position - 1], text[position]
         if before.isspace():
             if _SPACE_BETWEEN_SYLLABLES.match(text, position - 2) and is_open[position - 2]:
                 yield position - 1, position, ""

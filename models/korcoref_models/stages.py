@@ -7,6 +7,7 @@ from functools import cache, partial
 from itertools import takewhile
 
 from korcoref_core.cleaning import clean
+from korcoref_core.decoration import remove_decoration
 from korcoref_core.document import Document, Failure
 from korcoref_core.morphology import add_morphemes
 from korcoref_models.settings import Settings
@@ -39,6 +40,10 @@ def _clean(settings: Settings) -> Step:
         document.clean = clean(document.text)
 
     return each(add_clean_text)
+
+
+def _decoration(settings: Settings) -> Step:
+    return each(remove_decoration)
 
 
 def _space(settings: Settings) -> Step:
@@ -117,6 +122,7 @@ def stages_for(settings: Settings) -> list[Stage]:
     wanted = [
         (True, Stage("clean", _clean, on_gpu_workers=False)),
         (corrected, _corrections("text", on_gpu_workers=False)),
+        (True, Stage("decoration", _decoration, on_gpu_workers=False)),
         (settings.spacing != "off", Stage("space", _space, on_gpu_workers=False)),
         (True, Stage("morphemes", _morphemes, on_gpu_workers=False)),
         (corrected, _corrections("morphemes", on_gpu_workers=False)),
@@ -129,7 +135,7 @@ def stages_for(settings: Settings) -> list[Stage]:
         (settings.resolver != "rules", Stage("mention_pairs", _mention_pairs)),
         (corrected, _corrections("links")),
         (True, Stage("entities", _entities)),
-        (False and settings.kb != "none", Stage("link", _link)),
+        (settings.kb != "none", Stage("link", _link)),
         (corrected, _corrections("entities")),
     ]
     return [stage for needed, stage in wanted if needed]

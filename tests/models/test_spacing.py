@@ -139,3 +139,8 @@ def test_the_floors_on_klue(on, shared_data):
 
     assert accuracy(list(map(bare, sentences))) >= 0.965
     assert accuracy(sentences) >= 0.995
+
+
+def test_an_emoji_keeps_its_variation_selector(on):
+    assert on.respace(["정말좋아요❤️다음에또올게요"])[0].startswith("정말 좋아요")
+    assert "❤️ 다음에" in on.respace(["정말좋아요❤️다음에또올게요"])[0]

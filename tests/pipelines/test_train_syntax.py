@@ -70,8 +70,7 @@ def test_chunks(treebank, tmp_path):
 def test_stack_pointer(name, treebank, tmp_path):
     from korcoref_models.stack_pointer.parser import StackPointerParser
 
-    assert main(["train", "stack-pointer", treebank, "--prepare", "--output", str(tmp_path)]) == 0
     options = ["--parser", name, "--steps", "80", "--output", str(tmp_path / "m")]
-    assert main(["train", "stack-pointer", str(tmp_path / "train.jsonl.bz2"), *options]) == 0
+    assert main(["train", "stack-pointer", treebank, *options]) == 0
     sentences, trees = zip(*read_parsed(treebank))
     assert StackPointerParser.load(str(tmp_path / "m"), "cpu", name).parse(sentences) == list(trees)

@@ -22,7 +22,7 @@ _IS_SPACE[[code for code in range(0x3001) if chr(code).isspace() and code != LIN
 
 # Characters that behave alike share a code.
 _FOLDED = np.arange(_LAST_CODE + 1)
-for _first, _last in ["09", "az", "AZ", "一鿿", "ぁヿ"]:
+for _first, _last in [("0", "9"), ("a", "z"), ("A", "Z"), ("一", "鿿"), ("ぁ", "ヿ")]:
     _FOLDED[ord(_first) : ord(_last) + 1] = ord(_first)
 
 

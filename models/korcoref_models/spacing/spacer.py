@@ -1,6 +1,6 @@
 """Corrects the spaces of texts, as a stage and for `korcoref space`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -18,7 +18,7 @@ from korcoref_models.spacing.tagging import load_tagger, word_starts
 
 # How much more than even odds the tagger needs to overrule the writer, in log odds.
 _TO_REMOVE = 4.0
-_TO_ADD_AMONG_SPACES = 2.0
+_TO_ADD_AMONG_SPACES = 4.0
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,11 @@ class Spacer:
         ]
 
 
-def _in_original(text: str, copy: CleanText, edits: list[Edit]) -> list[Edit]:
-    """Leaves out the removal of anything that only cleaning made a space."""
-    moved = ((*copy.original_span(start, end), replacement) for start, end, replacement in edits)
-    return [(start, end, replacement) for start, end, replacement in moved if text[start:end] in ("", " ")]
+def _in_original(text: str, copy: CleanText, edits: list[Edit]) -> Iterator[Edit]:
+    for position, _, replacement in edits:
+        start, end = copy.original_span(position, position + 1)
+        if replacement:
+            # After whatever cleaning dropped, which may be the second half of an emoji.
+            yield start, start, replacement
+        elif text[start:end] == " ":  # not something that only cleaning made a space
+            yield start, end, ""

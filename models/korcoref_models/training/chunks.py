@@ -12,7 +12,7 @@ from korcoref_models.chunking.vocabulary import all_tags, commonest, morpheme_ke
 from korcoref_models.crf import bio_tags
 from korcoref_models.devices import torch_device
 from korcoref_models.model_folder import save_part
-from korcoref_models.training.fitting import fit, shuffled_for_ever
+from korcoref_models.training.loop import fit, shuffled_for_ever
 from korcoref_models.training.parsed_sentences import ParsedSentence
 
 _MORPHEMES = 1500
@@ -35,7 +35,7 @@ def train_chunker(parsed: Sequence[ParsedSentence], output: str, epochs: int, se
     def loss(ids: Tensor, tags: Tensor) -> Tensor:
         return chunker.crf.loss(chunker(ids), tags, torch.ones_like(tags, dtype=torch.bool)) / _BATCH_CELLS
 
-    fit(chunker, (loss(*batch) for batch in shuffled_for_ever(batches, seed)), epochs * len(batches), 0.01)
+    fit("chunks", chunker, (loss(*batch) for batch in shuffled_for_ever(batches, seed)), epochs * len(batches), 0.01)
     save_part(output, "chunks", chunker.state_dict(), settings)
 
 

@@ -1,12 +1,16 @@
 """The optimisation loop that the recipes share."""
 
+import random
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 from tqdm import trange
+
+Batch = TypeVar("Batch")
 
 _WARM_UP = 0.04
 _REPORTS = 8
@@ -55,3 +59,15 @@ def optimise(
             losses.clear()
             network.train()
     network.eval()
+
+
+def fit(name: str, network: nn.Module, losses: Iterator[Tensor], steps: int, peak_rate: float) -> None:
+    """Takes a step of AdamW on each loss."""
+    optimiser = torch.optim.AdamW(network.parameters(), peak_rate, weight_decay=0.05, fused=True)
+    optimise(name, network, [optimiser], steps, lambda _: next(losses))
+
+
+def shuffled_for_ever(batches: Sequence[Batch], seed: int) -> Iterator[Batch]:
+    shuffler = random.Random(seed)
+    while True:
+        yield from shuffler.sample(batches, len(batches))

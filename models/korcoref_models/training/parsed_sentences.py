@@ -1,18 +1,14 @@
 """Sentences with Kiwi's morphemes and a tree, which the chunker and the stack-pointer parsers learn from."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
-
-import fsspec
 
 from korcoref_core.chunk_trees import Arcs
 from korcoref_core.chunks import TaggedSentence, tagged_sentences
 from korcoref_core.cleaning import clean
 from korcoref_core.document import Document
 from korcoref_core.errors import InputError
-from korcoref_core.files import read_json_lines
 from korcoref_core.morphology import add_morphemes
 from korcoref_core.treebanks import read_trees
 from korcoref_models.stages import batches
@@ -24,19 +20,14 @@ class ParsedSentence(NamedTuple):
 
 
 def read_parsed(path: str) -> list[ParsedSentence]:
-    """A treebank, without the sentences whose eojeols Kiwi cuts otherwise, or what `write_parsed` wrote."""
-    if ".jsonl" in path:
-        parsed = [_from_record(record["words"]) for record in read_json_lines(path, "words")]
-    else:
-        trees = read_trees(path)
-        found = zip(trees, map(tagged_sentences, _documents(" ".join(tree.words) for tree in trees)))
-        parsed = [
-            ParsedSentence(sentences[0], Arcs(tree.heads, tree.labels))
-            for tree, sentences in found
-            if len(sentences) == 1
-            and sum(sentences[0].opens_word) == len(tree.words)
-            and _is_head_final(tree.heads)
-        ]
+    """A treebank, without the sentences whose eojeols Kiwi cuts otherwise."""
+    trees = read_trees(path)
+    found = zip(trees, map(tagged_sentences, _documents(" ".join(tree.words) for tree in trees)))
+    parsed = [
+        ParsedSentence(sentences[0], Arcs(tree.heads, tree.labels))
+        for tree, sentences in found
+        if len(sentences) == 1 and sum(sentences[0].opens_word) == len(tree.words) and _is_head_final(tree.heads)
+    ]
     if not parsed:
         raise InputError(f"{path}: no head-final trees")
     return parsed
@@ -64,25 +55,3 @@ def _documents(sentences: Iterable[str]) -> Iterator[Document]:
         document = Document(text, clean=clean(text))
         add_morphemes(document, sentence_per_line=True)
         yield document
-
-
-def write_parsed(path: str, parsed: Iterable[ParsedSentence]) -> None:
-    """A word is its morphemes, the distance to its head and its label, which compresses well."""
-    with fsspec.open(path, "wt", compression="infer", encoding="utf-8") as file:
-        for sentence, arcs in parsed:
-            morphemes: list[list[str]] = []
-            for form, tag, opens_word in zip(*sentence):
-                if opens_word:
-                    morphemes.append([])
-                morphemes[-1] += form, tag
-            distances = [max(head - word, 0) for word, head in enumerate(arcs.heads)]
-            record = {"words": list(zip(morphemes, arcs.labels, distances))}
-            print(json.dumps(record, ensure_ascii=False, separators=(",", ":")), file=file)
-
-
-def _from_record(words: list[tuple[list[str], str, int]]) -> ParsedSentence:
-    flat = [item for morphemes, _, _ in words for item in morphemes]
-    opens_word = [index == 0 for morphemes, _, _ in words for index in range(0, len(morphemes), 2)]
-    heads = [word + distance if distance else -1 for word, (_, _, distance) in enumerate(words)]
-    arcs = Arcs(heads, [label for _, label, _ in words])
-    return ParsedSentence(TaggedSentence(flat[::2], flat[1::2], opens_word), arcs)

@@ -14,7 +14,7 @@ from korcoref_models.spacing.characters import LINE_BREAK, Characters, Windows
 from korcoref_models.spacing.gate import count_space_odds
 from korcoref_models.spacing.networks import MAX_SYMBOLS, UNKNOWN, Shape, Tagger, build_tagger, emissions
 from korcoref_models.spacing.tagging import word_starts
-from korcoref_models.training.fitting import fit
+from korcoref_models.training.loop import fit
 
 _MIN_CHARACTER_COUNT = 5
 
@@ -27,7 +27,7 @@ class Recipe:
     dropout: float
     steps: int
     batch_characters: int
-    minutes: float | None
+    bfloat16: bool
     seed: int
 
 
@@ -48,7 +48,8 @@ def train_spacing(
     ]
     batches = _batches(lines, recipe, tagger.symbol_of.device)
     peak = 0.02 if recipe.architecture == "crf" else 0.003
-    fit(tagger, (_loss(tagger, *batch) for batch in batches), recipe.steps, peak, recipe.minutes)
+    loss = torch.autocast(tagger.symbol_of.device.type, torch.bfloat16, recipe.bfloat16)(_loss)
+    fit("spacing", tagger, (loss(tagger, *batch) for batch in batches), recipe.steps, peak)
     tensors = {**tagger.state_dict(), "space_odds": torch.from_numpy(count_space_odds(once))}
     save_part(output, "spacing", tensors, asdict(shape))
 

@@ -16,7 +16,7 @@ from korcoref_models.model_folder import save_part
 from korcoref_models.stack_pointer.inputs import Batch, Nodes, Shape, group_into_nodes, word_patterns
 from korcoref_models.stack_pointer.network import IGNORED, Step, oracle
 from korcoref_models.stack_pointer.parser import StackPointerParser, part_name
-from korcoref_models.training.fitting import fit, shuffled_for_ever
+from korcoref_models.training.loop import fit, shuffled_for_ever
 from korcoref_models.training.parsed_sentences import ParsedSentence
 
 _MORPHEMES = 1200
@@ -30,7 +30,6 @@ def train_stack_pointer(
     *,
     steps: int,
     batch_sentences: int,
-    minutes: float | None,
     seed: int,
     model: str | None,
     device: str,
@@ -61,7 +60,7 @@ def train_stack_pointer(
     cells = batch_sentences * sum(lengths) // len(lengths)
     batches = [example(indices.tolist()) for indices in length_batches(lengths, cells)]
     losses = (parser.network.loss(*batch) for batch in shuffled_for_ever(batches, seed))
-    fit(parser.network, losses, steps, 0.003, minutes)
+    fit(name, parser.network, losses, steps, 0.003)
     save_part(output, part_name(name), parser.network.state_dict(), asdict(shape))
 
 

@@ -33,6 +33,7 @@ def main(args: argparse.Namespace) -> None:
     steps = {
         stage.name: load_step(stage.name, settings) for stage in stages_before("rule_mentions", settings)
     }
+    del steps["decoration"]  # every eojeol of the text is to be a word
     steps["morphemes"] = each(partial(add_morphemes, sentence_per_line=args.sentence_per_line))
     chunker = Chunker.load(settings.model, settings.device)
     for batch in batches(map(Document, texts)):

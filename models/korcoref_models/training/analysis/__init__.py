@@ -1,1 +1,1 @@
-"""Trains the encoder: a large teacher learns from text and labels, and the small encoder from it."""
+"""Trains the encoder, from labels and then by self-training."""

@@ -1,7 +1,5 @@
-"""Labelled and unlabelled sentences as arrays, prepared once and stored compactly."""
+"""Labelled and unlabelled sentences as arrays."""
 
-import io
-import lzma
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -20,7 +18,6 @@ from korcoref_core.labelled import read_labelled
 from korcoref_core.morphology import add_morphemes, morpheme_span
 from korcoref_core.treebanks import read_trees
 from korcoref_models.analysis.features import Featurizer, Sentences
-from korcoref_models.analysis.gazetteer import code_points
 from korcoref_models.analysis.network import MENTION_CUES, NAME_TYPES
 from korcoref_models.crf import bio_tags
 
@@ -36,8 +33,6 @@ UD_LABELS = (  # noqa: SIM905
     "fixed flat iobj mark nmod nsubj nummod obj obl root xcomp"
 ).split()
 
-_COMPRESSION = [{"id": lzma.FILTER_LZMA2, "preset": 6, "lc": 4, "pb": 0}]
-
 Targets = NDArray[np.int32]
 Labelled = Iterator[tuple[Document, Targets]]
 
@@ -51,27 +46,6 @@ class Corpus:
     def concatenate(cls, parts: list["Corpus"]) -> "Corpus":
         sentences = Sentences.concatenate([part.sentences for part in parts])
         return cls(sentences, np.concatenate([part.targets for part in parts]))
-
-    def save(self, path: Path) -> None:
-        """The distinct rows, and each morpheme's rank among them as UTF-8, which is short for low ranks."""
-        rows = np.hstack([self.sentences.rows, self.targets, np.zeros((len(self.targets), 1), np.int32)])
-        rows[self.sentences.bounds[:-1], -1] = 1
-        hashes = rows.astype(np.uint64) @ np.full(rows.shape[1], 0x9E3779B97F4A7C15, np.uint64).cumprod()
-        _, example, inverse, counts = np.unique(hashes, True, True, True)
-        order = np.lexsort((*rows[example].T[::-1], -counts))
-        ranks = order.argsort()[inverse].astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-        stream = io.BytesIO()
-        np.save(stream, rows[example[order]].T.copy())
-        stream.write(ranks.encode("utf-8", "surrogatepass"))
-        path.write_bytes(lzma.compress(stream.getvalue(), filters=_COMPRESSION))
-
-    @classmethod
-    def load(cls, path: Path) -> "Corpus":
-        stream = io.BytesIO(lzma.decompress(path.read_bytes()))
-        distinct = np.load(stream).T.copy()
-        rows = distinct[code_points(stream.read().decode("utf-8", "surrogatepass"))]
-        bounds = np.append(rows[:, -1].nonzero()[0], len(rows))
-        return cls(Sentences(rows[:, : -N_TARGETS - 1].copy(), bounds), rows[:, -N_TARGETS - 1 : -1].copy())
 
 
 def _analysed(text: str, *, one_sentence: bool = False) -> tuple[Document, Targets]:
@@ -131,19 +105,12 @@ READERS: dict[str, Callable[[str], Labelled]] = {
 }
 
 
-def prepare(kind: str, path: str, model: str | None, cache: Path) -> Corpus:
-    """A file's arrays. Those in the cache, which goes by file name, need neither the file nor Kiwi."""
-    stored = cache / f"{kind}-{Path(path).name}.xz"
-    if stored.exists():
-        return Corpus.load(stored)
-    featurizer, parts = Featurizer.load(model), []
+def prepare(kind: str, path: str, featurizer: Featurizer) -> Corpus:
+    parts = []
     labelled = iter(tqdm(READERS[kind](path), desc=Path(path).name, disable=None))
     while chunk := list(islice(labelled, 200)):
         documents, targets = zip(*chunk)
         parts.append(Corpus(featurizer(documents), np.concatenate(targets)))
     if not parts:
         raise InputError(f"{path} is empty")
-    corpus = Corpus.concatenate(parts)
-    cache.mkdir(parents=True, exist_ok=True)
-    corpus.save(stored)
-    return corpus
+    return Corpus.concatenate(parts)

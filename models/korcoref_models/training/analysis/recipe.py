@@ -1,100 +1,71 @@
-"""The recipe's three steps, each of which leaves a checkpoint that a rerun takes up."""
+"""From labelled files to an encoder."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
 
 from korcoref_core.errors import UsageError
-from korcoref_models.analysis.features import MORPHEME
+from korcoref_models.analysis.features import MORPHEME, Featurizer
 from korcoref_models.analysis.network import Encoder, EncoderSizes
 from korcoref_models.devices import torch_device
+from korcoref_models.model_folder import complete_folder
 from korcoref_models.training.analysis.corpus import LABEL, SEJONG_LABELS, Corpus, prepare
-from korcoref_models.training.analysis.distillation import distil
-from korcoref_models.training.analysis.pretraining import pretrain
-from korcoref_models.training.analysis.supervision import Mix, draw_batches, fit_encoder, fit_teacher
-from korcoref_models.training.analysis.teacher import Teacher, TeacherSizes
-from korcoref_models.vectors import load_vectors
+from korcoref_models.training.analysis.supervision import dev_scores, draw_batches, fit_encoder
 
-# Each kind's share of the sentences drawn. Beside Wikipedia, the labelled sentences bring news, reviews and fiction.
-_LABEL_SHARES = {"names": 0.42, "trees": 0.07, "ud": 0.36, "mentions": 0.05, "characters": 0.1}
-_TEXT_SHARES = {"text": 0.62, "names": 0.2, "trees": 0.01, "ud": 0.14, "characters": 0.03}
-_ENCODER_LABEL_SHARES = {"names": 0.75, "trees": 0.25}
+Files = Mapping[str, Sequence[str]]  # by the kinds of `corpus.READERS`
+
+_BATCH_MORPHEMES = 2000
+# Each kind's share of the sentences drawn, from scratch and in self-training.
+_FIRST_SHARES = {"names": 0.42, "trees": 0.07, "ud": 0.36, "mentions": 0.05, "characters": 0.1}
+_LATER_SHARES = {"names": 0.33, "trees": 0.06, "ud": 0.36, "mentions": 0.02, "characters": 0.06, "text": 0.17}
 
 
-@dataclass(frozen=True)
-class Recipe:
-    files: Mapping[str, Sequence[str]]  # by the kinds of `corpus.READERS`
-    dev_files: Mapping[str, Sequence[str]]
-    work: Path
-    model: str | None
-    device: str
-    seed: int
-    pretraining_steps: int
-    label_steps: int
-    distillation_steps: int
-    batch_morphemes: int
-
-
-def _corpora(recipe: Recipe, files: Mapping[str, Sequence[str]]) -> dict[str, Corpus]:
+def _corpora(files: Files, featurizer: Featurizer) -> dict[str, Corpus]:
     parts: dict[str, list[Corpus]] = {}
     for kind, paths in files.items():
         for path in paths:
-            corpus = prepare(kind, path, recipe.model, recipe.work)
+            corpus = prepare(kind, path, featurizer)
             in_ud = corpus.targets[:, LABEL].max() >= len(SEJONG_LABELS)
             parts.setdefault("ud" if in_ud else kind, []).append(corpus)
     return {kind: Corpus.concatenate(corpora) for kind, corpora in parts.items()}
 
 
-def _mix(corpora: Mapping[str, Corpus], shares: Mapping[str, float]) -> Mix:
-    return [(corpora[kind], share) for kind, share in shares.items() if kind in corpora]
+def train_encoder(
+    files: Files,
+    dev_files: Files,
+    *,
+    model: str | None,
+    output: str,
+    fine_tune: bool,
+    steps: int,
+    seed: int,
+    device: str,
+) -> None:
+    """A new encoder from labels alone, or that of `model`, taught further with self-training."""
+    if not fine_tune and not all(files[kind] for kind in ("names", "trees", "mentions")):
+        raise UsageError("a new encoder needs --names, --trees and --mentions")
+    if not fine_tune and files["text"]:
+        raise UsageError("--text is for self-training, which goes on from a model: add --fine-tune")
+    if not any(files.values()):
+        raise UsageError("name at least one file to learn from")
+    place, featurizer = torch_device(device), Featurizer.load(model)
+    corpora, dev = _corpora(files, featurizer), _corpora(dev_files, featurizer)
+    torch.manual_seed(seed)
+    if not fine_tune:
+        vectors = featurizer.vectors.table
+        morphemes = np.concatenate([corpus.sentences.rows[:, MORPHEME] for corpus in corpora.values()])
+        encoder = Encoder(vectors, SEJONG_LABELS, EncoderSizes())
+        encoder.embed.choose_learnt(torch.from_numpy(np.bincount(morphemes, minlength=len(vectors))))
+    else:
+        encoder = Encoder.load(model)
+    shares = _FIRST_SHARES if not fine_tune else _LATER_SHARES
+    mix = [(corpora[kind], share) for kind, share in shares.items() if kind in corpora]
+    batches = draw_batches(mix, _BATCH_MORPHEMES, place, seed)
+    complete_folder(output, model)
 
+    def checkpoint() -> str:
+        encoder.save(output)
+        return dev_scores(encoder, dev)
 
-def train_encoder(recipe: Recipe) -> Encoder:
-    """With unlabelled text, a new encoder from a teacher; without, one from the labels alone."""
-    torch.manual_seed(recipe.seed)
-    torch.set_float32_matmul_precision("high" if recipe.device != "cpu" else "highest")
-    device = torch_device(recipe.device)
-    corpora, dev = _corpora(recipe, recipe.files), _corpora(recipe, recipe.dev_files)
-    if not corpora.keys() >= {"names", "trees"}:
-        raise UsageError("the encoder needs both named entities and trees with Sejong labels")
-    vectors = load_vectors(recipe.model).table
-    # The labelled files count three times, since they are all the text there is outside Wikipedia.
-    rows = np.concatenate(
-        [c.sentences.rows for k, c in corpora.items() for _ in range(1 if k == "text" else 3)]
-    )
-    counts = torch.from_numpy(np.bincount(rows[:, MORPHEME], minlength=len(vectors)))
-    batches = draw_batches(_mix(corpora, _LABEL_SHARES), recipe.batch_morphemes, device, recipe.seed)
-    encoder = Encoder(vectors, SEJONG_LABELS, EncoderSizes())
-    encoder.embed.choose_learnt(counts)
-    encoder.to(device)
-    if "text" not in corpora:
-        fit_encoder(encoder, batches, dev, recipe.label_steps)
-        return encoder
-
-    work = str(recipe.work)
-    if not (recipe.work / "pretrained.safetensors").exists():
-        teacher = Teacher(vectors, TeacherSizes())
-        teacher.embed.choose_learnt(counts)
-        on_device = torch.from_numpy(rows).to(device)
-        pretrain(teacher.to(device), on_device, recipe.pretraining_steps, 4 * recipe.batch_morphemes)
-        teacher.save(work, "pretrained")
-    if not (recipe.work / "teacher.safetensors").exists():
-        teacher = Teacher.load(work, "pretrained", vectors).to(device)
-        fit_teacher(teacher, batches, dev, recipe.label_steps)
-        teacher.save(work, "teacher")
-    teacher = Teacher.load(work, "teacher", vectors).to(device).eval()
-    text, labelled = _mix(corpora, _TEXT_SHARES), _mix(corpora, _ENCODER_LABEL_SHARES)
-    distil(
-        teacher,
-        encoder,
-        text,
-        labelled,
-        dev,
-        recipe.distillation_steps,
-        2 * recipe.batch_morphemes,
-        recipe.seed,
-    )
-    return encoder
+    fit_encoder(encoder.to(place), batches, checkpoint, steps, self_training=fine_tune)

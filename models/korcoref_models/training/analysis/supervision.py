@@ -1,6 +1,6 @@
-"""Learning from labels, and scoring against them, for the teacher and the encoder alike."""
+"""Fits the encoder to labels, and scores it against them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from korcoref_models.analysis.batch import Batch
-from korcoref_models.analysis.network import N_NAME_TAGS, NAME_TYPES, Encoder, Heads, States, projective_heads
+from korcoref_models.analysis.features import MORPHEME, SHAPE
+from korcoref_models.analysis.network import NAME_TYPES, Encoder, Heads, States, projective_heads
 from korcoref_models.batching import Indices, length_batches
 from korcoref_models.bilstm import gather_steps
 from korcoref_models.crf import Crf, bio_spans
@@ -23,7 +24,7 @@ from korcoref_models.training.analysis.corpus import (
     UNLABELLED,
     Corpus,
 )
-from korcoref_models.training.analysis.teacher import Teacher, hide
+from korcoref_models.training.analysis.self_training import MeanTeacher
 from korcoref_models.training.loop import optimise, set_dropout
 
 Mix = Sequence[tuple[Corpus, float]]  # each corpus with its share of the sentences drawn
@@ -53,8 +54,10 @@ def _with_targets(corpus: Corpus, chosen: Indices, device: torch.device) -> tupl
 def with_noise(batch: Batch, rate: float) -> Batch:
     """Hides some morphemes, and makes others look unknown, as new names do."""
     noise = torch.rand(batch.mask.shape, device=batch.mask.device)
-    rows = hide(batch.rows, noise < rate)
-    rows[..., 0] *= noise < 1 - rate
+    blank = torch.zeros_like(batch.rows)
+    blank[..., SHAPE] = batch.rows[..., SHAPE] & 1  # word boundaries stay
+    rows = torch.where((noise < rate)[..., None], blank, batch.rows)
+    rows[..., MORPHEME] *= noise < 1 - rate
     return replace(batch, rows=rows)
 
 
@@ -70,7 +73,7 @@ def _summed_loss(logits: Tensor, answers: Tensor) -> Tensor:
     )
 
 
-def label_loss(heads: Heads, states: States, batch: Batch, targets: Tensor, crf: Crf | None = None) -> Tensor:
+def label_loss(heads: Heads, states: States, batch: Batch, targets: Tensor, crf: Crf) -> Tensor:
     """The loss per word on whichever labels each sentence has."""
     gold_heads, labels = _tree_targets(batch, targets)
     scores, ends = heads.arcs(states.words, batch.word_mask)
@@ -78,9 +81,7 @@ def label_loss(heads: Heads, states: States, batch: Batch, targets: Tensor, crf:
     loss = _summed_loss(scores, gold_heads) + 0.5 * _summed_loss(label_scores, labels)
 
     names, tags, cues = heads.names(states.morphemes), targets[..., NAME_TAG], targets[..., CUES:]
-    if crf is None:
-        loss = loss + _summed_loss(names, tags)
-    elif (named := tags[:, 0] >= 0).any():
+    if (named := tags[:, 0] >= 0).any():
         loss = loss + crf.loss(names[named], tags[named].clamp(min=0), batch.mask[named])
     cue_loss = functional.binary_cross_entropy_with_logits(
         heads.cues(states.morphemes).float(), cues.clamp(min=0).float(), (cues >= 0).float(), reduction="sum"
@@ -92,50 +93,43 @@ def _in_ud(targets: Tensor) -> Tensor:
     return targets[:, 0, LABEL] >= len(SEJONG_LABELS)
 
 
-def fit_teacher(teacher: Teacher, batches: Batches, dev: Mapping[str, Corpus], steps: int) -> None:
-    def loss_at(step: int) -> Tensor:
-        batch, targets = next(batches)
-        with torch.autocast(targets.device.type, torch.bfloat16, enabled=targets.is_cuda):
-            return label_loss(
-                teacher.heads, teacher(with_noise(batch, 0.06), _in_ud(targets)), batch, targets
-            )
-
-    set_dropout(teacher, 0.15)
-    body = [p for name, p in teacher.named_parameters() if not name.startswith("heads")]
-    groups = [{"params": body}, {"params": list(teacher.heads.parameters()), "lr": 1e-3}]
-    optimiser = torch.optim.AdamW(groups, 3e-4, (0.9, 0.98), weight_decay=0.02, fused=True)
-    optimise("teacher", teacher, [optimiser], steps, loss_at, lambda: dev_scores(teacher, dev))
-
-
-def fit_encoder(encoder: Encoder, batches: Batches, dev: Mapping[str, Corpus], steps: int) -> None:
-    """Without a teacher. UD's trees get heads of their own, which are then thrown away."""
+def fit_encoder(
+    encoder: Encoder, batches: Batches, report: Callable[[], str], steps: int, self_training: bool = False
+) -> None:
+    """UD's trees get heads of their own, which are then thrown away."""
     sizes = encoder.sizes
     ud_heads = Heads(sizes.morpheme_state, 2 * sizes.hidden, sizes.arc, len(SEJONG_LABELS + UD_LABELS))
     ud_heads.to(encoder.heads.arc_distance.device)
+    teacher = MeanTeacher(encoder) if self_training else None
 
     def loss_at(step: int) -> Tensor:
         batch, targets = next(batches)
-        states, in_ud = encoder(with_noise(batch, 0.05)), _in_ud(targets)[:, None, None]
+        states, in_ud = encoder(with_noise(batch, 0.08 if teacher else 0.05)), _in_ud(targets)[:, None, None]
         own = label_loss(encoder.heads, states, batch, targets.masked_fill(in_ud, UNLABELLED), encoder.crf)
-        return own + 0.5 * label_loss(ud_heads, states, batch, targets.masked_fill(~in_ud, UNLABELLED))
+        if teacher:
+            own = own + 0.4 * teacher.loss(states, batch, targets)
+        return own + 0.5 * label_loss(
+            ud_heads, states, batch, targets.masked_fill(~in_ud, UNLABELLED), encoder.crf
+        )
 
     set_dropout(encoder, 0.25)
     parameters = [*encoder.parameters(), *ud_heads.parameters()]
-    optimiser = torch.optim.AdamW(parameters, 4e-3, (0.9, 0.98), weight_decay=0.05, fused=True)
-    optimise("encoder", encoder, [optimiser], steps, loss_at, lambda: dev_scores(encoder, dev))
+    optimiser = torch.optim.AdamW(
+        parameters, 3e-3 if teacher else 4e-3, (0.9, 0.98), weight_decay=0.05, fused=True
+    )
+    optimise("encoder", encoder, [optimiser], steps, loss_at, report)
 
 
-def dev_scores(network: Teacher | Encoder, dev: Mapping[str, Corpus]) -> str:
+def dev_scores(network: Encoder, dev: Mapping[str, Corpus]) -> str:
     """Macro F1 of names over morphemes, and attachment scores."""
     device = network.heads.arc_distance.device
-    crf = network.crf if isinstance(network, Encoder) else Crf(N_NAME_TAGS, bio=True).to(device)
     names, arcs = np.zeros((len(NAME_TYPES), 2)), np.zeros(3)
     for kind, corpus in dev.items():
         for chosen in length_batches(corpus.sentences.lengths, 16_000, max_spread=3):
             batch, targets = _with_targets(corpus, chosen, device)
             states = network(batch)
             if kind == "names":
-                found = crf.decode(network.heads.names(states.morphemes), batch.mask)
+                found = network.crf.decode(network.heads.names(states.morphemes), batch.mask)
                 spans = [set(bio_spans(t[batch.mask].cpu())) for t in (found, targets[..., NAME_TAG])]
                 for span in (*spans[0], *spans[1]):
                     names[span[2]] += span in spans[0] and span in spans[1], 1

@@ -26,20 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--hidden", type=int, default=128, help="LSTM units in each direction")
     parser.add_argument("--layers", type=int, default=2)
     parser.add_argument("--dropout", type=float, default=0.2)
-    parser.add_argument("--steps", type=int, default=10_000)
-    parser.add_argument("--batch-characters", type=int, default=24_000)
-    parser.add_argument("--minutes", type=float, help="shorten the schedule to end within this time")
-    parser.add_argument(
-        "--prepare",
-        action="store_true",
-        help="only write the chosen sentences to DIR, as files to train from on another machine",
-    )
+    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--batch-characters", type=int, default=8000)
+    parser.add_argument("--bfloat16", action="store_true", help="faster, where the processor has it")
 
 
 def main(args: argparse.Namespace) -> None:
     from dataclasses import fields
-
-    import fsspec
 
     from korcoref_models.model_folder import complete_folder
     from korcoref_models.spacing.tagging import load_tagger
@@ -53,11 +46,6 @@ def main(args: argparse.Namespace) -> None:
         pool = without(dict.fromkeys(line for path in args.pool for line in read_sentences(path)), held_out)
         examples = [sentence for sentences, _ in corpora for sentence in sentences]
         corpora.append((most_alike(pool, examples, args.pool_characters), 1))
-    if args.prepare:
-        for number, (sentences, _) in enumerate(corpora):
-            with fsspec.open(f"{args.output}/{number}.txt.bz2", "wt", "bz2", encoding="utf-8") as file:
-                file.write("\n".join(sentences))
-        return
 
     recipe = Recipe(**{field.name: getattr(args, field.name) for field in fields(Recipe)})
     train_spacing(corpora, recipe, args.output, args.model, args.device)

@@ -24,19 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--steps", type=int, default=8000)
     parser.add_argument("--batch-sentences", type=int, default=256)
-    parser.add_argument("--minutes", type=float, help="shorten the schedule to end within this time")
-    parser.add_argument(
-        "--prepare",
-        action="store_true",
-        help="only write train.jsonl.bz2 and dev.jsonl.bz2 to DIR, to train from on a machine without Kiwi",
-    )
 
 
 def main(args: argparse.Namespace) -> None:
     from korcoref_models.model_folder import complete_folder
     from korcoref_models.stack_pointer.evaluation import attachment_scores
     from korcoref_models.stack_pointer.parser import StackPointerParser
-    from korcoref_models.training.parsed_sentences import parse_with_default, read_parsed, write_parsed
+    from korcoref_models.training.parsed_sentences import parse_with_default, read_parsed
     from korcoref_models.training.spacing_corpus import read_sentences
     from korcoref_models.training.stack_pointer import train_stack_pointer
 
@@ -52,14 +46,10 @@ def main(args: argparse.Namespace) -> None:
     parsed = [item for item in parsed if "".join(item.sentence.forms) not in held_out]
     if not parsed:
         raise UsageError("every training sentence is also in --dev")
-    if args.prepare:
-        write_parsed(f"{args.output}/train.jsonl.bz2", parsed)
-        write_parsed(f"{args.output}/dev.jsonl.bz2", dev)
-        return
 
     options = {
         name: getattr(args, name)
-        for name in ("steps", "batch_sentences", "minutes", "seed", "model", "device")
+        for name in ("steps", "batch_sentences", "seed", "model", "device")
     }
     train_stack_pointer(parsed, args.parser, args.output, **options)
     complete_folder(args.output, args.model)
