@@ -44,7 +44,18 @@ setup(
     extras_require={
         "s3": ["s3fs"],
         "gcp": ["apache-beam[gcp]", "gcsfs"],
-        "dev": ["datasets", "duckdb", "mypy", "pandas", "playwright", "psutil", "pytest", "ruff", "s3fs"],
+        "dev": [
+            "datasets",
+            "duckdb",
+            "mypy",
+            "pandas",
+            "playwright",
+            "psutil",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+            "s3fs",
+        ],
     },
     entry_points={"console_scripts": ["korcoref = korcoref_pipelines.cli:main"]},
 )

@@ -1,17 +1,18 @@
 """Scores the linker on the held-out pages of the public link sets. See docs/linking.md."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from korcoref_core.files import read_json_lines
+from korcoref_models.linking.candidates import find_candidates
 from korcoref_models.linking.given_spans import analyse, given_document
-from korcoref_models.linking.knowledge_base import KnowledgeBase
-from korcoref_models.linking.linker import Linker
+from korcoref_models.linking.linker import CHOSEN_THRESHOLD, Linker
+from korcoref_models.linking.queries import span_query
 from korcoref_models.resolver import Resolver
-from korcoref_models.training.link_examples import is_held_out
+from korcoref_models.training.link_examples import Label, Origin, is_held_out
+from korcoref_models.training.linker import right_pages
 
 
 def answers(linker: Linker, records: list[dict], model: str | None) -> list[tuple[str, str | None]]:
@@ -26,12 +27,16 @@ def answers(linker: Linker, records: list[dict], model: str | None) -> list[tupl
     ]
 
 
-def without_pages(kb: KnowledgeBase, titles: set[str]) -> KnowledgeBase:
-    pages = [page for page in range(len(kb)) if kb.id_and_title(page)[1] in titles]
-    kept = ~np.isin(kb.name_pages, pages)
-    return replace(
-        kb, **{name: getattr(kb, name)[kept] for name in ("name_codes", "name_kinds", "name_pages")}
-    )
+def nil_without_right_page(linker: Linker, records: list[dict], model: str | None) -> list[bool]:
+    """Each span loses only its own page. Removing all at once would take many of its rivals too."""
+    documents = [given_document(record) for record in records]
+    analyse(documents, model, "cpu")
+    queries = [span_query(d, d.clean.clean_span(*span)) for d in documents for span in d.given_spans or ()]
+    labels = [Label(link["target"], Origin.SUBJECT) for record in records for link in record["links"]]
+    found = find_candidates(linker.kb, queries)
+    best = linker.best_pages(queries, found[~right_pages(linker.kb, found, labels)])
+    linked = {number for number, _, score in best if score >= CHOSEN_THRESHOLD}
+    return [number not in linked for number in range(len(queries))]
 
 
 def detected(records: list[dict], model: str | None) -> list[tuple[str, str | None]]:
@@ -64,11 +69,7 @@ def main() -> None:
 
     pairs = answers(linker, homonyms, args.model)
     show("homonyms-dev: right", [gold == found for gold, found in pairs])
-    lacking = replace(linker, kb=without_pages(linker.kb, {gold for gold, _ in pairs}))
-    show(
-        "homonyms-dev, right pages removed: NIL",
-        [not found for _, found in answers(lacking, homonyms, args.model)],
-    )
+    show("homonyms-dev, right page removed: NIL", nil_without_right_page(linker, homonyms, args.model))
     pairs = answers(linker, links, args.model)
     show("links to a listed page: right", [gold == found for gold, found in pairs if gold in titles])
 

@@ -62,7 +62,7 @@ def _read_page(element: ElementTree.Element, where: str) -> Iterator[Page | Redi
 
 def _first_sentence(wikitext: str) -> str:
     opening = mwparserfromhell.parse(wikitext.lstrip("=").partition("\n==")[0], skip_style_tags=True)
-    pictures = opening.filter_wikilinks(matches=lambda link: _NOT_PROSE.match(str(link.title)))
+    pictures = opening.filter_wikilinks(matches=lambda link: bool(_NOT_PROSE.match(str(link.title))))
     for node in [*opening.filter_tags(matches=lambda tag: tag.tag in ("ref", "table", "dd")), *pictures]:
         with suppress(ValueError):  # it went with the node around it
             opening.remove(node)

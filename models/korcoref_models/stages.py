@@ -1,7 +1,9 @@
 """The list of stages, which `Resolver` and the Beam transforms both run."""
 
+import gc
 import time
 from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import takewhile
@@ -151,6 +153,19 @@ def load_step(name: str, settings: Settings) -> Step:
     return next(stage for stage in stages_for(settings) if stage.name == name).load(settings)
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Stages make millions of objects and no garbage cycles, which the collector would keep scanning."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collection()
 def run_stages(
     stages: Sequence[Stage],
     settings: Settings,

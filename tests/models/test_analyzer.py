@@ -7,7 +7,8 @@ import torch
 from korcoref_core.cleaning import clean
 from korcoref_core.document import Document
 from korcoref_core.morphology import add_morphemes
-from korcoref_models.analysis.analyzer import Analyzer
+from korcoref_models.analysis.analyzer import Analyzer, encode
+from korcoref_models.analysis.batch import Batch
 from korcoref_models.analysis.gazetteer import CLASSES, SpanHasher, code_points
 from korcoref_models.training.gazetteer import build_gazetteer
 
@@ -88,3 +89,12 @@ def test_analyze_prints_a_line_for_each_line(tmp_path, capsys):
         assert sum(word["head"] == 0 for word in line["words"]) == bool(line["text"])
     assert main(["analyze", str(path), "--format", "conllu"]) == 0
     assert "2\t많았다.\t많+었+다+.\t_\tVA+EP+EF+SF\t_\t0\tVP\t_\t_\n\n" in capsys.readouterr().out
+
+
+def test_inference_gives_the_states_that_training_sees(analyze):
+    documents, analyzer = analyze(TEXTS), Analyzer.load()
+    sentences = analyzer.featurizer(documents)
+    batch = Batch.of(sentences, np.arange(len(sentences)), torch.device("cpu"))
+    trained, inferred = analyzer.encoder(batch), encode(analyzer.encoder, sentences)
+    assert torch.allclose(trained.morphemes[batch.mask], inferred.morphemes, atol=1e-3)
+    assert torch.allclose(trained.words[batch.word_mask], inferred.words, atol=1e-3)

@@ -1,5 +1,6 @@
 """The `encode` stage: named entities, the tree, and states for later stages."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ from torch import Tensor
 from korcoref_core.document import Document, NamedEntity
 from korcoref_models.analysis.batch import Batch
 from korcoref_models.analysis.features import SHAPE, Featurizer, Sentences
-from korcoref_models.analysis.network import MENTION_CUES, NAME_TYPES, Encoder, projective_heads
-from korcoref_models.batching import length_batches, padded_ranges
+from korcoref_models.analysis.network import NAME_TYPES, Encoder, projective_heads
+from korcoref_models.batching import Indices, length_batches, padded_ranges
 from korcoref_models.crf import bio_spans
 from korcoref_models.devices import torch_device
 
-_BATCH_MORPHEMES = {"cpu": 6000, "cuda": 100_000}
+_BATCH_CELLS = {"cpu": 3000, "cuda": 100_000}
+_SPREAD = 1.15
 
 
 class Encoded(NamedTuple):
@@ -33,40 +35,69 @@ class Encoded(NamedTuple):
         return Encoded(*(t[morphemes] for t in self[:4]), *(t[words] for t in self[4:]))
 
 
+def _padded(
+    bounds: Indices, size: int, spread: float, device: torch.device
+) -> Iterator[tuple[Indices, Tensor, Tensor]]:
+    """Batches of the ranges between `bounds`: which they are, their rows, and the mask of real cells."""
+    lengths = np.diff(bounds)
+    for chosen in length_batches(lengths, size, spread):
+        rows, mask = padded_ranges(bounds[chosen], lengths[chosen])
+        yield chosen, torch.from_numpy(rows).to(device), torch.from_numpy(mask).to(device)
+
+
+def _gather(flat: Tensor, rows: Tensor) -> Tensor:
+    return flat.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+
+
+def _scatter(flat: Tensor, rows: Tensor, mask: Tensor, values: Tensor) -> None:
+    """The spare last row of `flat` takes the padding."""
+    rows, values = rows.where(mask, len(flat) - 1).flatten(), values.flatten(0, 1)
+    if flat.is_cpu:  # numpy copies whole rows, several times faster
+        flat.numpy()[rows.numpy()] = values.numpy()
+    else:
+        flat[rows] = values
+
+
 @torch.no_grad()
 def encode(encoder: Encoder, sentences: Sentences) -> Encoded:
-    device = encoder.crf.transitions.device
-    word_bounds = np.append(0, (sentences.rows[:, SHAPE] & 1).cumsum())[sentences.bounds]
+    """`Encoder.forward` and the heads. Each level is batched by its own lengths, so little is padded."""
+    device, heads = encoder.crf.transitions.device, encoder.heads
+    size = _BATCH_CELLS.get(device.type, 20_000)
+    word_of = (sentences.rows[:, SHAPE] & 1).cumsum() - 1
+    word_bounds = np.append(0, word_of + 1)[sentences.bounds]
     n_rows, n_words = len(sentences.rows), int(word_bounds[-1])
-    # One spare row at the end of each takes the padding.
-    out = Encoded(
-        torch.from_numpy(sentences.rows),
-        torch.empty(n_rows + 1, encoder.sizes.morpheme_state),
-        torch.empty(n_rows + 1, len(MENTION_CUES)),
-        torch.empty(n_rows + 1, dtype=torch.long),
-        torch.empty(n_words + 1, 2 * encoder.sizes.hidden),
-        torch.empty(n_words + 1, dtype=torch.long),
-        torch.empty(n_words + 1, dtype=torch.long),
+    morphemes = torch.empty(n_rows + 1, encoder.sizes.morpheme_state, device=device)
+    words = torch.empty(n_words + 1, 2 * encoder.sizes.hidden, device=device)
+    tags, arc_lengths, labels = (
+        torch.empty(n + 1, dtype=torch.long, device=device) for n in (n_rows, n_words, n_words)
     )
-    for chosen in length_batches(sentences.lengths, _BATCH_MORPHEMES.get(device.type, 20_000)):
-        batch = Batch.of(sentences, chosen, device)
-        morphemes, words = encoder(batch)
-        scores, ends = encoder.heads.arcs(words, batch.word_mask)
-        heads = projective_heads(scores)
-        tags = encoder.crf.decode(encoder.heads.names(morphemes), batch.mask)
-        labels = encoder.heads.labels(ends, heads).max(-1).indices
-        arc_lengths = heads - torch.arange(heads.shape[1], device=device)
 
-        rows = torch.from_numpy(batch.source_rows).where(batch.mask.cpu(), n_rows).flatten()
-        for column, values in zip(out[1:4], (morphemes, encoder.heads.cues(morphemes), tags)):
-            column.index_copy_(0, rows, values.flatten(0, 1).cpu())
-        word_rows, word_mask = padded_ranges(
-            word_bounds[chosen], word_bounds[chosen + 1] - word_bounds[chosen]
-        )
-        rows = torch.from_numpy(np.where(word_mask, word_rows, n_words)).flatten()
-        for column, values in zip(out[4:], (words, arc_lengths, labels)):
-            column.index_copy_(0, rows, values.flatten(0, 1).cpu())
-    return out.part(slice(n_rows), slice(n_words))
+    for chosen, rows, mask in _padded(sentences.bounds, size, _SPREAD, device):
+        batch = Batch.of(sentences, chosen, device)
+        states = encoder.read_morphemes(batch)
+        _scatter(morphemes, rows, mask, states.morphemes)
+        steps = torch.arange(batch.word_mask.shape[1], device=device)
+        _scatter(words, steps.new_tensor(word_bounds[chosen, None]) + steps, batch.word_mask, states.words)
+
+    for _, rows, mask in _padded(word_bounds, size, _SPREAD, device):
+        read = encoder.read_words(_gather(words, rows), mask)
+        scores, ends = heads.arcs(read, mask)
+        governors = projective_heads(scores)
+        _scatter(words, rows, mask, read)
+        _scatter(arc_lengths, rows, mask, governors - torch.arange(mask.shape[1], device=device))
+        _scatter(labels, rows, mask, heads.labels(ends, governors).max(-1).indices)
+
+    for part, owners in zip(morphemes[:-1].split(size), torch.from_numpy(word_of).to(device).split(size)):
+        if len(part):
+            part.add_(
+                encoder.from_word(words[owners[0] : owners[-1] + 1]).index_select(0, owners - owners[0])
+            ).relu_()
+    names = heads.names(morphemes[:-1])
+    # Viterbi costs by the step more than by the cell.
+    for _, rows, mask in _padded(sentences.bounds, 10 * size, 2, device):
+        _scatter(tags, rows, mask, encoder.crf.decode(_gather(names, rows), mask))
+    columns = morphemes, heads.cues(morphemes), tags, words, arc_lengths, labels
+    return Encoded(torch.from_numpy(sentences.rows), *(column[:-1].cpu() for column in columns))
 
 
 @dataclass(frozen=True)

@@ -119,13 +119,20 @@ class Encoder(nn.Module):
         self.dropout = nn.Dropout(0.0)
 
     def forward(self, batch: Batch) -> States:
+        local, words = self.read_morphemes(batch)
+        words = self.read_words(words, batch.word_mask)
+        return States(functional.relu(local + gather_steps(self.from_word(words), batch.word_of)), words)
+
+    def read_morphemes(self, batch: Batch) -> States:
+        """What each morpheme knows before the word layers have run, and those layers' input."""
         ahead, back = self.over_morphemes(self.dropout(self.embed(batch.rows)), batch.mask)
         words = torch.cat([gather_steps(ahead, batch.word_last), gather_steps(back, batch.word_first)], -1)
+        return States(self.from_ahead(ahead) + self.from_back(back), words)
+
+    def read_words(self, words: Tensor, mask: Tensor) -> Tensor:
         for layer in self.over_words:
-            words = words + torch.cat(layer(self.dropout(words), batch.word_mask), -1)
-        words = self.dropout(words)
-        local = self.from_ahead(ahead) + self.from_back(back)
-        return States(functional.relu(local + gather_steps(self.from_word(words), batch.word_of)), words)
+            words = words + torch.cat(layer(self.dropout(words), mask), -1)
+        return self.dropout(words)
 
     def save(self, folder: str) -> None:
         save_part(folder, "encoder", self.state_dict(), {"labels": self.labels, "sizes": asdict(self.sizes)})

@@ -1,12 +1,13 @@
 """Turns the probabilities of a document's pairs into links that break no constraint."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
-from korcoref_core.candidate import Link
+from korcoref_core.candidate import Candidate, Link
 from korcoref_core.document import Document
 from korcoref_core.partition import Partition
 from korcoref_core.sieves import PRECISE_SIEVES
+from korcoref_models.coreference.corrections import Correction, corrected
 from korcoref_models.coreference.network import ScorerSettings
 
 
@@ -18,24 +19,55 @@ class Choice(NamedTuple):
     probabilities: list[float]
 
 
-def cluster(document: Document, choices: Iterable[Choice], settings: ScorerSettings) -> list[Link]:
-    """The precise sieves' links, then for each other anaphor a link to its best possible entity."""
-    partition = Partition(document)
-    links = [link for link in document.links if link.by in PRECISE_SIEVES]
+class Ranking(NamedTuple):
+    choices: list[Choice]  # in text order
+    corrections: list[Correction]
+
+
+def _without(links: list[Link], dropped: set[int]) -> list[Link]:
+    """The links that remain when some candidates go, with every entity still in one piece."""
+    stand_in: dict[int, int] = {}
+    kept = []
+    for link in sorted(links):
+        ends = []
+        for index in link[:2]:
+            while index in stand_in:
+                index = stand_in[index]
+            ends.append(index)
+        anaphor, antecedent = max(ends), min(ends)
+        if anaphor in dropped:
+            stand_in[anaphor] = antecedent
+        elif antecedent in dropped:
+            stand_in[antecedent] = anaphor
+        else:
+            kept.append(link._replace(anaphor=anaphor, antecedent=antecedent))
+    return kept
+
+
+def cluster(
+    document: Document, ranking: Ranking, settings: ScorerSettings
+) -> tuple[list[Candidate], list[Link]]:
+    """The corrected candidates, and the precise sieves' links with one more for each other anaphor."""
+    candidates = list(document.candidates)
+    for correction in ranking.corrections:
+        candidates[correction.candidate] = corrected(candidates[correction.candidate], correction)
+    dropped = {correction.candidate for correction in ranking.corrections if correction.dropped}
+    partition = Partition(replace(document, candidates=candidates))
+    links = _without([link for link in document.links if link.by in PRECISE_SIEVES], dropped)
     for link in links:
         partition.merge(link.anaphor, link.antecedent)
-    resolved = {link.anaphor for link in links}
-    for anaphor, antecedents, probabilities in choices:
+    resolved = dropped | {link.anaphor for link in links}
+    for anaphor, antecedents, probabilities in ranking.choices:
         if anaphor in resolved:
             continue
         entities: dict[int, tuple[float, int]] = {}
         for antecedent, probability in zip(antecedents, probabilities):
+            if antecedent in dropped:
+                continue
             root = partition.find(antecedent)
             if root not in entities:
                 entities[root] = probability, antecedent
-            elif (
-                settings.ranks
-            ):  # antecedents compete, so an entity's probability is spread over its mentions
+            elif settings.ranks:  # an entity's probability is spread over its mentions
                 entities[root] = entities[root][0] + probability, entities[root][1]
         for probability, antecedent in sorted(entities.values(), reverse=True):
             if probability < settings.threshold or partition.find(antecedent) == partition.find(anaphor):
@@ -44,4 +76,4 @@ def cluster(document: Document, choices: Iterable[Choice], settings: ScorerSetti
                 partition.merge(anaphor, antecedent)
                 links.append(Link(anaphor, antecedent, settings.resolver, round(min(probability, 1.0), 3)))
                 break
-    return links
+    return candidates, links

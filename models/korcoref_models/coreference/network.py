@@ -1,14 +1,17 @@
 """One network that scores mention pairs. The three neural resolvers are settings of it."""
 
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from korcoref_models.analysis.network import MENTION_CUES
-from korcoref_models.coreference.mention_table import N_TRAITS, MentionTable
+from korcoref_models.coreference.boundaries import N_STARTS
+from korcoref_models.coreference.mention_table import MentionTable
 from korcoref_models.coreference.pairs import N_DISTANCES, N_FLAGS, Pairs
+from korcoref_models.coreference.traits import N_TRAITS
 from korcoref_models.crf import FORBIDDEN
 from korcoref_models.model_folder import load_part, save_part
 from korcoref_models.vectors import load_vectors
@@ -29,6 +32,12 @@ class ScorerSettings:
         return self.resolver == "ranker"
 
 
+class MentionLogits(NamedTuple):
+    is_mention: Tensor
+    is_person: Tensor
+    starts: Tensor
+
+
 class PairScorer(nn.Module):
     vectors: Tensor
 
@@ -40,7 +49,7 @@ class PairScorer(nn.Module):
         self.traits = nn.Parameter(torch.zeros(N_TRAITS, mention))
         self.from_head = nn.Linear(vectors.shape[1], mention)
         if settings.ranks:
-            self.from_cues = nn.Linear(2 * len(MENTION_CUES), mention, bias=False)
+            self.from_cues = nn.Linear(3 * len(MENTION_CUES), mention, bias=False)
             self.from_states = nn.Linear(settings.state_size, mention, bias=False)
         self.as_anaphor = nn.Linear(mention, pair + settings.product_size)
         self.as_antecedent = nn.Linear(mention, pair + settings.product_size)
@@ -48,20 +57,28 @@ class PairScorer(nn.Module):
         self.from_flags = nn.Linear(N_FLAGS, pair, bias=False)
         self.distances = nn.Parameter(torch.zeros(N_DISTANCES, pair))
         self.score = nn.Sequential(nn.ReLU(), nn.Linear(pair, pair // 2), nn.ReLU(), nn.Linear(pair // 2, 1))
+        self.about_mention = nn.Linear(mention, 2 + N_STARTS + len(MENTION_CUES))
         self.dropout = nn.Dropout(0.0)
 
-    def mentions(self, table: MentionTable, rows: Tensor) -> Tensor:
+    def mentions(self, table: MentionTable, rows: Tensor | slice) -> Tensor:
         device = self.traits.device
         summed = functional.embedding_bag(table.traits[rows].to(device), self.traits, mode="sum")
-        summed = summed + self.from_head(self.dropout(self.vectors[table.heads[rows]])) / 2
+        heads = self.vectors.index_select(0, table.heads[rows].to(device))
+        summed = summed + self.from_head(self.dropout(heads)) / 2
         if self.settings.ranks:
             summed = summed + self.from_cues(table.cues[rows].to(device))
             summed = summed + self.from_states(self.dropout(table.states[rows].to(device))) / 2
         return self.dropout(functional.relu(summed))
 
-    def forward(self, table: MentionTable, pairs: Pairs) -> Tensor:
-        """Logits (anaphor, slot). That of having no antecedent is 0."""
-        mentions = self.mentions(table, pairs.mentions)
+    def judge(self, mentions: Tensor, table: MentionTable, rows: Tensor | slice) -> MentionLogits:
+        """What the ranker makes of the `mentions` of those rows, each by itself."""
+        kinds, starts, cue_weights = self.about_mention(mentions).split([2, N_STARTS, len(MENTION_CUES)], 1)
+        starts = starts + (table.start_cues[rows].to(starts) * cue_weights[:, None]).sum(2)
+        impossible = torch.from_numpy(table.starts)[rows].to(starts.device) < 0
+        return MentionLogits(kinds[:, 0], kinds[:, 1], starts.masked_fill(impossible, FORBIDDEN))
+
+    def forward(self, mentions: Tensor, pairs: Pairs) -> Tensor:
+        """Logits (anaphor, slot), where having no antecedent is 0. `mentions` follow `pairs.mentions`."""
         slots, _, anaphors, antecedents, flags, distances = (part.to(mentions.device) for part in pairs)
         sizes = [self.settings.pair_size, self.settings.product_size]
         own, own_factor = self.as_anaphor(mentions).index_select(0, anaphors).split(sizes, 1)

@@ -7,36 +7,43 @@ import torch
 
 from korcoref_core.document import Document
 from korcoref_models.analysis.gazetteer import Gazetteer, load_gazetteer
-from korcoref_models.coreference.clustering import Choice, cluster
+from korcoref_models.coreference.clustering import Choice, Ranking, cluster
+from korcoref_models.coreference.corrections import corrections
 from korcoref_models.coreference.mention_table import mention_table
 from korcoref_models.coreference.network import PairScorer
 from korcoref_models.coreference.pairs import PairMaker
 from korcoref_models.devices import torch_device
 
-_BATCH_ANAPHORS = {"cpu": 400, "cuda": 20_000}
+_BATCH_MENTIONS = {"cpu": 1000, "cuda": 20_000}
 _BEST = 8
 _HOPELESS = 0.1
+_NEGLIGIBLE = 0.005
 
 
 @torch.no_grad()
-def rank_antecedents(scorer: PairScorer, make_pairs: PairMaker, n_documents: int) -> list[list[Choice]]:
-    """Each document's anaphors that may have an antecedent, in order."""
+def rank_antecedents(scorer: PairScorer, make_pairs: PairMaker, n_documents: int) -> list[Ranking]:
     table = make_pairs.table
-    size = _BATCH_ANAPHORS.get(scorer.traits.device.type, 4000)
-    batches = np.split(np.arange(len(table)), range(size, len(table), size))
-    probabilities = torch.cat(
-        [scorer.probabilities(scorer(table, make_pairs(rows))).cpu() for rows in batches]
-    )
+    size = _BATCH_MENTIONS.get(scorer.traits.device.type, 4000)
+    mentions = torch.cat([scorer.mentions(table, slice(at, at + size)) for at in range(0, len(table), size)])
+    probabilities = torch.zeros(make_pairs.antecedents.shape)
+    unsettled = (~table.columns["settled"]).nonzero()[0]
+    for rows in np.split(unsettled, range(size, len(unsettled), size)):
+        pairs = make_pairs(rows)
+        logits = scorer(mentions.index_select(0, pairs.mentions.to(mentions.device)), pairs)
+        probabilities[rows] = scorer.probabilities(logits).cpu()
+
+    rankings = [Ranking([], []) for _ in range(n_documents)]
+    owner, candidate = table.columns["document"], table.columns["candidate"]
     rows = (probabilities.sum(1) > _HOPELESS).nonzero()[:, 0].numpy()
     best, slots = probabilities[rows].topk(_BEST)
-    candidate = table.columns["candidate"]
     antecedents = np.take_along_axis(make_pairs.antecedents[rows], slots.numpy(), 1)
-    counts = (best > 0.005).sum(1).tolist()
-    choices: list[list[Choice]] = [[] for _ in range(n_documents)]
-    columns = table.columns["document"][rows], candidate[rows], candidate[antecedents], best
-    for n, document, anaphor, found, chances in zip(counts, *(column.tolist() for column in columns)):
-        choices[document].append(Choice(anaphor, found[:n], chances[:n]))
-    return choices
+    columns = (best > _NEGLIGIBLE).sum(1), owner[rows], candidate[rows], candidate[antecedents], best
+    for n, document, anaphor, found, chances in zip(*(column.tolist() for column in columns)):
+        rankings[document].choices.append(Choice(anaphor, found[:n], chances[:n]))
+    if scorer.settings.ranks:
+        for document, correction in corrections(table, scorer.judge(mentions, table, slice(None))):
+            rankings[document].corrections.append(correction)
+    return rankings
 
 
 @dataclass(frozen=True)
@@ -52,8 +59,9 @@ class NeuralResolver:
         table = mention_table(documents, self.gazetteer)
         if table is None:
             return
-        choices = rank_antecedents(self.scorer, PairMaker(table), len(documents))
-        links = [cluster(document, own, self.scorer.settings) for document, own in zip(documents, choices)]
+        rankings = rank_antecedents(self.scorer, PairMaker(table), len(documents))
+        settings = self.scorer.settings
+        results = [cluster(document, own, settings) for document, own in zip(documents, rankings)]
         # Only now, so that a retry after a failure still finds the sieves' links as its guide.
-        for document, own_links in zip(documents, links):
-            document.links = own_links
+        for document, result in zip(documents, results):
+            document.candidates, document.links = result

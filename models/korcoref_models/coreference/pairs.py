@@ -8,10 +8,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from korcoref_models.batching import Indices
-from korcoref_models.coreference.mention_table import N_BUCKETS, Columns, MentionTable, bucket, group_ids
+from korcoref_models.coreference.columns import N_BUCKETS, Columns, bucket, group_ids
+from korcoref_models.coreference.mention_table import MentionTable
 
-_WINDOW = 14
-_PEOPLE = 10
+# The latest mentions, and the latest people, that a pronoun or a person may refer to.
+_WINDOW = 12
+_PEOPLE = 16
+_NEIGHBOURS = 1  # for any other mention: it refers back by its string, or else to what stands beside it
 # How many earlier mentions with the same value are candidates, however far back they are.
 _MATCHES = {"key": 2, "head": 2, "entity": 2, "prefix": 1, "suffix": 1}
 
@@ -20,7 +23,8 @@ _SAME = ("key", "head", "first_word", "last_word", "prefix", "suffix", "initial"
 _SAME_OR_NOT = ("name", "surname", "entity_title", "entity_type", "semantic_class", "number", "entity_gender",
                 "person", "entity_animacy", "speaker", "addressee")  # fmt: skip
 _CROSSED = [("key", "first_word"), ("key", "last_word"), ("key", "head"), ("key", "entity_title"),
-            ("speaker", "entity"), ("addressee", "entity"), ("speaker", "addressee"), ("governor", "own_word")]  # fmt: skip
+            ("speaker", "entity"), ("addressee", "entity"), ("speaker", "addressee"),
+            ("governor", "own_word")]  # fmt: skip
 _COMPARED = [
     *((name, name) for name in _SAME_OR_NOT + _SAME),
     *_CROSSED,
@@ -63,13 +67,18 @@ def choose_antecedents(columns: Columns) -> Indices:
     """(mention, slot): rows of earlier mentions, nearest first, then -1. Their number is bounded."""
     rows = np.arange(len(columns["row"]))
     opening = columns["document"].searchsorted(columns["document"])
-    found = [rows - back for back in range(1, _WINDOW + 1)] + [opening, columns["guide"] - 1]
+    found = [rows - back for back in range(1, _NEIGHBOURS + 1)] + [opening, columns["guide"] - 1]
     for name, how_many in _MATCHES.items():
         latest, first = _earlier_matches(group_ids(columns, columns[name]), how_many)
         found += [*latest, first] if name in ("key", "entity") else latest
-    may_be_human = columns["is_human"] | (columns["entity_animacy"] == 0)
-    found += [np.where(may_be_human, row, -1) for row in _latest(columns["is_human"], _PEOPLE + _WINDOW // 2)]
-    found += _latest(columns["is_name"] & columns["is_subject"], 3)
+    points = ~columns["is_name"] & ~columns["is_nominal"]
+    human = columns["is_human"] | columns["seems_character"]
+    may_be_human = human | (points & (columns["entity_animacy"] == 0))
+    found += [np.where(points, rows - back, -1) for back in range(_NEIGHBOURS + 1, _WINDOW + 1)]
+    found += [np.where(may_be_human, row, -1) for row in _latest(human, _PEOPLE)]
+    found += [
+        np.where(points | human, row, -1) for row in _latest(columns["is_name"] & columns["is_subject"], 3)
+    ]
 
     chosen = np.stack(found, 1)
     chosen[(chosen < opening[:, None]) | (chosen >= rows[:, None])] = -1

@@ -35,7 +35,13 @@ def train_chunker(parsed: Sequence[ParsedSentence], output: str, epochs: int, se
     def loss(ids: Tensor, tags: Tensor) -> Tensor:
         return chunker.crf.loss(chunker(ids), tags, torch.ones_like(tags, dtype=torch.bool)) / _BATCH_CELLS
 
-    fit("chunks", chunker, (loss(*batch) for batch in shuffled_for_ever(batches, seed)), epochs * len(batches), 0.01)
+    fit(
+        "chunks",
+        chunker,
+        (loss(*batch) for batch in shuffled_for_ever(batches, seed)),
+        epochs * len(batches),
+        0.01,
+    )
     save_part(output, "chunks", chunker.state_dict(), settings)
 
 

@@ -26,7 +26,9 @@ def read_parsed(path: str) -> list[ParsedSentence]:
     parsed = [
         ParsedSentence(sentences[0], Arcs(tree.heads, tree.labels))
         for tree, sentences in found
-        if len(sentences) == 1 and sum(sentences[0].opens_word) == len(tree.words) and _is_head_final(tree.heads)
+        if len(sentences) == 1
+        and sum(sentences[0].opens_word) == len(tree.words)
+        and _is_head_final(tree.heads)
     ]
     if not parsed:
         raise InputError(f"{path}: no head-final trees")

@@ -27,7 +27,6 @@ class Recipe:
     dropout: float
     steps: int
     batch_characters: int
-    bfloat16: bool
     seed: int
 
 
@@ -48,8 +47,7 @@ def train_spacing(
     ]
     batches = _batches(lines, recipe, tagger.symbol_of.device)
     peak = 0.02 if recipe.architecture == "crf" else 0.003
-    loss = torch.autocast(tagger.symbol_of.device.type, torch.bfloat16, recipe.bfloat16)(_loss)
-    fit("spacing", tagger, (loss(tagger, *batch) for batch in batches), recipe.steps, peak)
+    fit("spacing", tagger, (_loss(tagger, *batch) for batch in batches), recipe.steps, peak)
     tensors = {**tagger.state_dict(), "space_odds": torch.from_numpy(count_space_odds(once))}
     save_part(output, "spacing", tensors, asdict(shape))
 

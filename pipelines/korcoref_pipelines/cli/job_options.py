@@ -7,6 +7,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from korcoref_pipelines.cli.settings_options import add_settings_options
+from korcoref_pipelines.cli.values import positive
 
 if TYPE_CHECKING:
     from korcoref_pipelines.job.options import JobOptions
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def add_job_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", required=True, metavar="DIR", help="a folder or URL for the tables")
-    parser.add_argument("--workers", type=_positive, metavar="N", help="local processes (default: all cores)")
+    parser.add_argument("--workers", type=positive, metavar="N", help="local processes (default: all cores)")
     add_settings_options(parser)
     beam = parser.add_argument_group("Beam", "Beam's own options go after the inputs.")
     beam.add_argument(
@@ -63,9 +64,3 @@ def _summary(metrics: dict[str, Any], output: str) -> str:
     held = "{documents:,} documents, {errors:,} rejected records and {catalog:,} catalog entries"
     opening = done.format(**run) if run["run_id"] else "Nothing new."
     return f"{opening}\nSources: {sources}. {output} holds {held.format(**folder)}."
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
-    return int(text)

@@ -1,7 +1,8 @@
 import pytest
 
 from korcoref_core.labelled import LabelledDocument
-from korcoref_models.training.mentions.corpus import Example, allowed_tags, gold_spans
+from korcoref_models.training.labelled import Example
+from korcoref_models.training.mentions.corpus import allowed_tags, gold_spans
 from korcoref_models.training.mentions.scoring import span_score
 
 

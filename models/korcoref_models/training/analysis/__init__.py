@@ -1,1 +1,1 @@
-"""Trains the encoder, from labels and then by self-training."""
+"""Trains the encoder, from labels, by self-training, and by distillation."""

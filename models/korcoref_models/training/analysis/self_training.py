@@ -1,4 +1,4 @@
-"""Self-training: on noisy input, the encoder learns to answer as its own running average does on clean input."""
+"""On noisy input, the encoder learns to answer as a teacher does on clean input."""
 
 import torch
 from torch import Tensor
@@ -17,15 +17,18 @@ def _disagreement(logits: Tensor, taught: Tensor, mask: Tensor) -> Tensor:
     return -(((taught * _SHARPENING).softmax(-1) * logits.log_softmax(-1)).sum(-1) * mask).sum()
 
 
-class MeanTeacher:
-    def __init__(self, student: Encoder) -> None:
-        self._student = student
+class Teacher:
+    """A wider encoder to distil, or else the student's own running average."""
+
+    def __init__(self, student: Encoder, wider: Encoder | None = None) -> None:
+        self._student, self._wider = student, wider
         self._average = AveragedModel(student, multi_avg_fn=get_ema_multi_avg_fn(_DECAY)).eval()
 
     def loss(self, states: States, batch: Batch, targets: Tensor) -> Tensor:
         """The loss per word on whichever labels each sentence lacks."""
-        self._average.update_parameters(self._student)
-        teacher, heads = self._average.module, self._student.heads
+        if not self._wider:
+            self._average.update_parameters(self._student)
+        teacher, heads = self._wider or self._average.module, self._student.heads
         assert isinstance(teacher, Encoder)
         with torch.no_grad():
             taught = teacher(batch)

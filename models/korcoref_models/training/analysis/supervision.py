@@ -1,7 +1,7 @@
 """Fits the encoder to labels, and scores it against them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -24,12 +24,21 @@ from korcoref_models.training.analysis.corpus import (
     UNLABELLED,
     Corpus,
 )
-from korcoref_models.training.analysis.self_training import MeanTeacher
+from korcoref_models.training.analysis.self_training import Teacher
 from korcoref_models.training.loop import optimise, set_dropout
 
 Mix = Sequence[tuple[Corpus, float]]  # each corpus with its share of the sentences drawn
 Batches = Iterator[tuple[Batch, Tensor]]
 _POOL = 20_000
+
+
+@dataclass(frozen=True)
+class Regime:
+    shares: Mapping[str, float]  # of the sentences drawn, by kind
+    rate: float
+    noise: float
+    dropout: float
+    teaching: float = 0.0  # the weight of the teacher's loss
 
 
 def draw_batches(mix: Mix, morphemes: int, device: torch.device, seed: int) -> Batches:
@@ -94,29 +103,31 @@ def _in_ud(targets: Tensor) -> Tensor:
 
 
 def fit_encoder(
-    encoder: Encoder, batches: Batches, report: Callable[[], str], steps: int, self_training: bool = False
+    encoder: Encoder,
+    batches: Batches,
+    report: Callable[[], str],
+    steps: int,
+    regime: Regime,
+    teacher: Teacher | None,
 ) -> None:
     """UD's trees get heads of their own, which are then thrown away."""
     sizes = encoder.sizes
     ud_heads = Heads(sizes.morpheme_state, 2 * sizes.hidden, sizes.arc, len(SEJONG_LABELS + UD_LABELS))
     ud_heads.to(encoder.heads.arc_distance.device)
-    teacher = MeanTeacher(encoder) if self_training else None
 
     def loss_at(step: int) -> Tensor:
         batch, targets = next(batches)
-        states, in_ud = encoder(with_noise(batch, 0.08 if teacher else 0.05)), _in_ud(targets)[:, None, None]
+        states, in_ud = encoder(with_noise(batch, regime.noise)), _in_ud(targets)[:, None, None]
         own = label_loss(encoder.heads, states, batch, targets.masked_fill(in_ud, UNLABELLED), encoder.crf)
         if teacher:
-            own = own + 0.4 * teacher.loss(states, batch, targets)
+            own = own + regime.teaching * teacher.loss(states, batch, targets)
         return own + 0.5 * label_loss(
             ud_heads, states, batch, targets.masked_fill(~in_ud, UNLABELLED), encoder.crf
         )
 
-    set_dropout(encoder, 0.25)
+    set_dropout(encoder, regime.dropout)
     parameters = [*encoder.parameters(), *ud_heads.parameters()]
-    optimiser = torch.optim.AdamW(
-        parameters, 3e-3 if teacher else 4e-3, (0.9, 0.98), weight_decay=0.05, fused=True
-    )
+    optimiser = torch.optim.AdamW(parameters, regime.rate, (0.9, 0.98), weight_decay=0.05, fused=True)
     optimise("encoder", encoder, [optimiser], steps, loss_at, report)
 
 

@@ -3,52 +3,25 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from korcoref_core.document import Document
-from korcoref_core.errors import InputError
-from korcoref_core.labelled import LabelledDocument, read_labelled
+from korcoref_core.labelled import LabelledDocument
 from korcoref_core.morphology import morpheme_span
 from korcoref_core.scoring.alignment import head_end
 from korcoref_models.crf import bio_tags
 from korcoref_models.mention_tagging.network import BEGIN, INSIDE, OUTSIDE
 from korcoref_models.mention_tagging.spans import Span, outermost
 from korcoref_models.settings import Settings
-from korcoref_models.stages import batches, run_stages, stages_before
+from korcoref_models.training.labelled import Example, analysed_before
 
 _MARKS = r"\s,.:;·\"'“”‘’()（）\[\]<>〈〉《》「」『』"
 _WITHOUT_MARKS = re.compile(f"[^{_MARKS}](?:.*[^{_MARKS}])?", re.DOTALL)
 
 
-class Example(NamedTuple):
-    document: Document
-    key: LabelledDocument
-
-
-def read_keys(path: str) -> list[LabelledDocument]:
-    keys = list(read_labelled(path))
-    if not any(key.clusters for key in keys):
-        raise InputError(f"{path}: no labelled mentions")
-    return keys
-
-
 def analysed(keys: Sequence[LabelledDocument], settings: Settings) -> Iterator[list[Example]]:
-    """Batches of documents that have been through the stages up to the rule mentions."""
-    settings = replace(settings, mentions="neural")
-    stages = stages_before("neural_mentions", settings)
-    waiting = iter(keys)
-    for documents in batches(Document(key.text, key.id) for key in keys):
-        run_stages(stages, settings, documents)
-        examples = list(map(Example, documents, waiting))
-        for document, key in examples:
-            if document.failure:
-                raise InputError(
-                    f"{key.place}: stage {document.failure.stage} failed: {document.failure.reason}"
-                )
-        yield examples
+    return analysed_before("neural_mentions", keys, replace(settings, mentions="neural"))
 
 
 def gold_spans(key: LabelledDocument) -> list[Span]:

@@ -14,8 +14,9 @@ from korcoref_models.mention_tagging.features import TaggerFeatures
 from korcoref_models.mention_tagging.tagger import MentionTagger
 from korcoref_models.model_folder import complete_folder
 from korcoref_models.settings import Settings
+from korcoref_models.training.labelled import Example
 from korcoref_models.training.loop import optimise, shuffled_for_ever
-from korcoref_models.training.mentions.corpus import Example, allowed_tags, analysed
+from korcoref_models.training.mentions.corpus import allowed_tags, analysed
 from korcoref_models.training.mentions.scoring import Score, dev_scores, tagger_score
 
 Batch = tuple[Tensor, Tensor, Tensor]  # rows, mask and allowed tags

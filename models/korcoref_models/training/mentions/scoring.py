@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from korcoref_models.mention_tagging.spans import Span, outermost
 from korcoref_models.mention_tagging.tagger import MentionTagger
-from korcoref_models.training.mentions.corpus import Example, gold_spans
+from korcoref_models.training.labelled import Example
+from korcoref_models.training.mentions.corpus import gold_spans
 
 Score = dict[str, float]
 

@@ -8,7 +8,6 @@ COMMANDS = {
     "chunks": "the chunker",
     "stack-pointer": "a stack-pointer parser, over eojeols or chunks",
     "mentions": "a BIO mention tagger",
-    "pair": "the mention-pair network, alone or guided by the sieves",
-    "ranker": "the antecedent ranker",
+    "resolver": "the ranker, or the mention-pair network alone or guided by the sieves",
     "linker": "the entity linker",
 }

@@ -3,6 +3,7 @@
 import argparse
 
 from korcoref_pipelines.cli.train.options import add_training_options
+from korcoref_pipelines.cli.values import positive
 
 _FILES = {
     "names": "JSON lines with text and entities, as [start, end, type]",
@@ -18,8 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for kind, summary in (_FILES | dev).items():
         parser.add_argument(f"--{kind}", nargs="+", default=[], metavar="FILE", help=summary)
     add_training_options(parser)
-    parser.add_argument("--fine-tune", action="store_true", help="go on from the encoder of --model, with self-training")
-    parser.add_argument("--steps", type=int, default=5000)
+    parser.add_argument(
+        "--fine-tune", action="store_true", help="go on from the encoder of --model, with self-training"
+    )
+    parser.add_argument(
+        "--hidden", type=positive, help="LSTM units; with --fine-tune, distil the model into so many"
+    )
+    parser.add_argument("--steps", type=positive, default=5000)
 
 
 def main(args: argparse.Namespace) -> None:
@@ -31,6 +37,7 @@ def main(args: argparse.Namespace) -> None:
         model=args.model,
         output=args.output,
         fine_tune=args.fine_tune,
+        hidden=args.hidden,
         steps=args.steps,
         seed=args.seed,
         device=args.device,

@@ -4,13 +4,14 @@ import argparse
 import json
 
 from korcoref_pipelines.cli.train.options import add_training_options
+from korcoref_pipelines.cli.values import positive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("treebanks", nargs="+", metavar="FILE", help="KLUE-DP or CoNLL-U trees")
     add_training_options(parser)
     parser.add_argument("--dev", nargs="+", default=[], metavar="FILE", help="CoNLL-C chunks to score")
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=positive, default=4)
 
 
 def main(args: argparse.Namespace) -> None:

@@ -3,8 +3,8 @@
 import argparse
 from dataclasses import fields
 
-from korcoref_core.errors import UsageError
 from korcoref_pipelines.cli.train.options import add_training_options
+from korcoref_pipelines.cli.values import positive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,14 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--paper-model", type=int, choices=(1, 2, 3, 4), default=4, help="the network to build on"
     )
-    parser.add_argument("--vector-steps", type=int, default=1500, metavar="N")
-    parser.add_argument("--epochs", type=int, default=12, metavar="N")
+    parser.add_argument("--vector-steps", type=positive, default=1500, metavar="N")
+    parser.add_argument("--epochs", type=positive, default=12, metavar="N")
     add_training_options(parser)
 
 
 def main(args: argparse.Namespace) -> None:
     from korcoref_models.training.link_recipe import LinkRecipe
 
-    if min(args.epochs, args.vector_steps) < 1:
-        raise UsageError("--epochs and --vector-steps must be at least 1")
     LinkRecipe(**{field.name: getattr(args, field.name) for field in fields(LinkRecipe)}).train(args.output)

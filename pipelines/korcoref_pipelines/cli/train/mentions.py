@@ -8,6 +8,7 @@ from korcoref_core.errors import UsageError
 from korcoref_models.mention_tagging.architectures import ARCHITECTURES, DEFAULT_ARCHITECTURE
 from korcoref_pipelines.cli.settings_options import settings_from
 from korcoref_pipelines.cli.train.options import add_training_options
+from korcoref_pipelines.cli.values import positive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,36 +17,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     files: dict[str, Any] = {"nargs": "+", "default": [], "metavar": "FILE"}
     parser.add_argument("--characters", **files, help="documents that label only people")
     parser.add_argument("--dev", **files, help="documents to score, which are kept out of training")
-    parser.add_argument("--hold-out", type=int, metavar="N", help="move every Nth document of FILE to --dev")
+    parser.add_argument(
+        "--hold-out", type=positive, metavar="N", help="move every Nth document of FILE to --dev"
+    )
     parser.add_argument("--architecture", choices=ARCHITECTURES, help=f"(default: {DEFAULT_ARCHITECTURE})")
-    parser.add_argument("--hidden", type=int, help="units in the hidden layer (default: the thesis's)")
+    parser.add_argument("--hidden", type=positive, help="units in the hidden layer (default: the thesis's)")
     parser.add_argument("--no-guide", action="store_true", help="hide the rules' mentions from the tagger")
     parser.add_argument("--fine-tune", action="store_true", help="start from the tagger of --model")
-    parser.add_argument("--epochs", type=int, default=15)
+    parser.add_argument("--epochs", type=positive, default=15)
 
 
 def main(args: argparse.Namespace) -> None:
-    from korcoref_models.training.mentions.corpus import read_keys
+    from korcoref_models.training.labelled import read_keys, without_texts_of
     from korcoref_models.training.mentions.recipe import Recipe, train_tagger
 
     if args.fine_tune and (args.architecture or args.hidden or args.no_guide):
         raise UsageError(
             "--fine-tune keeps the model's network: drop --architecture, --hidden and --no-guide"
         )
-    for name, least in (("epochs", 1), ("hidden", 1), ("hold_out", 2)):
-        if getattr(args, name) is not None and getattr(args, name) < least:
-            raise UsageError(f"--{name.replace('_', '-')} must be at least {least}")
+    if args.hold_out == 1:
+        raise UsageError("--hold-out must be at least 2")
 
-    labelled, characters, dev = (
-        [key for path in paths for key in read_keys(path)]
-        for paths in (args.files, args.characters, args.dev)
-    )
+    labelled, characters, dev = map(read_keys, (args.files, args.characters, args.dev))
     if args.hold_out:
         if len(labelled) < args.hold_out:
             raise UsageError(f"--hold-out {args.hold_out} needs that many documents, not {len(labelled)}")
         dev += labelled[args.hold_out - 1 :: args.hold_out]
-    dev_texts = {key.text for key in dev}
-    labelled, characters = ([k for k in keys if k.text not in dev_texts] for keys in (labelled, characters))
+    labelled, characters = (without_texts_of(dev, keys) for keys in (labelled, characters))
     if not any(key.clusters for key in labelled):
         raise UsageError("every labelled training document is also a dev document")
 

@@ -4,6 +4,7 @@ import argparse
 import json
 
 from korcoref_pipelines.cli.train.options import add_training_options
+from korcoref_pipelines.cli.values import positive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,20 +16,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_training_options(parser)
     parser.add_argument("--pool", nargs="+", default=[], metavar="FILE", help="plentiful text to select from")
-    parser.add_argument("--pool-characters", type=int, default=10_700_000, help="how much of it to select")
-    parser.add_argument("--repeats", type=int, default=2, help="passes over FILEs for each over the pool")
+    parser.add_argument(
+        "--pool-characters", type=positive, default=10_700_000, help="how much of it to select"
+    )
+    parser.add_argument(
+        "--repeats", type=positive, default=2, help="passes over FILEs for each over the pool"
+    )
     parser.add_argument(
         "--dev", nargs="+", default=[], metavar="FILE", help="kept out of training, and scored"
     )
     parser.add_argument(
         "--architecture", choices=["crf", "bilstm-crf", "lexicon-bilstm-crf"], default="lexicon-bilstm-crf"
     )
-    parser.add_argument("--hidden", type=int, default=128, help="LSTM units in each direction")
-    parser.add_argument("--layers", type=int, default=2)
+    parser.add_argument("--hidden", type=positive, default=128, help="LSTM units in each direction")
+    parser.add_argument("--layers", type=positive, default=2)
     parser.add_argument("--dropout", type=float, default=0.2)
-    parser.add_argument("--steps", type=int, default=6000)
-    parser.add_argument("--batch-characters", type=int, default=8000)
-    parser.add_argument("--bfloat16", action="store_true", help="faster, where the processor has it")
+    parser.add_argument("--steps", type=positive, default=6000)
+    parser.add_argument("--batch-characters", type=positive, default=8000)
 
 
 def main(args: argparse.Namespace) -> None:

@@ -5,6 +5,7 @@ import json
 
 from korcoref_core.errors import UsageError
 from korcoref_pipelines.cli.train.options import add_training_options
+from korcoref_pipelines.cli.values import positive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,12 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="more sentences, for the default parser to label",
     )
-    parser.add_argument("--max-sentences", type=int, default=25_000, help="of each --text file")
+    parser.add_argument("--max-sentences", type=positive, default=25_000, help="of each --text file")
     parser.add_argument(
         "--dev", nargs="+", default=[], metavar="FILE", help="kept out of training, and scored"
     )
-    parser.add_argument("--steps", type=int, default=8000)
-    parser.add_argument("--batch-sentences", type=int, default=256)
+    parser.add_argument("--steps", type=positive, default=8000)
+    parser.add_argument("--batch-sentences", type=positive, default=256)
 
 
 def main(args: argparse.Namespace) -> None:
@@ -47,10 +48,7 @@ def main(args: argparse.Namespace) -> None:
     if not parsed:
         raise UsageError("every training sentence is also in --dev")
 
-    options = {
-        name: getattr(args, name)
-        for name in ("steps", "batch_sentences", "seed", "model", "device")
-    }
+    options = {name: getattr(args, name) for name in ("steps", "batch_sentences", "seed", "model", "device")}
     train_stack_pointer(parsed, args.parser, args.output, **options)
     complete_folder(args.output, args.model)
     if dev:

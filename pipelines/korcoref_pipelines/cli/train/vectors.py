@@ -3,11 +3,12 @@
 import argparse
 
 from korcoref_pipelines.cli.train.options import add_training_options
+from korcoref_pipelines.cli.values import positive
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_training_options(parser)
-    parser.add_argument("--dimensions", type=int, default=80)
+    parser.add_argument("--dimensions", type=positive, default=80)
 
 
 def main(args: argparse.Namespace) -> None:
