@@ -160,7 +160,7 @@ def _is_edition(number: Candidate, noun: Candidate) -> bool:
     ):
         return noun.kind == "name" or not noun.generic or "년" not in number.key
     return (
-        noun.kind == "name"
+        (noun.kind == "name" or (number.key.isdigit() and not noun.generic))
         and noun.type != "PS"
         and number.key[-1] not in "년도대"
         and noun.key not in PLACES

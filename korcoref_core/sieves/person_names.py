@@ -1,11 +1,12 @@
 """Sieves for the short forms of people's names."""
 
 from korcoref_core.candidate import Candidate
-from korcoref_core.lexicon import WORDS, office_of
+from korcoref_core.lexicon import NOUNS, WORDS, office_of
 from korcoref_core.names import is_surname_only, surname_of
 from korcoref_core.sieves.resolution import MAX_TRIES, Resolution
 
 _HEADLINE_SENTENCES = 3
+_COMMON_NOUNS = WORDS["generic"] | WORDS["clan"] | NOUNS.keys()
 
 
 def surname_title(resolution: Resolution) -> None:
@@ -67,10 +68,8 @@ def partial_name(resolution: Resolution) -> None:
         if found in ([], [index]):
             continue
         people = [other for other in found if "human" in (part.animacy, candidates[other].animacy)]
-        if part.type in (
-            "OG",
-            "LC",
-        ):  # perhaps a mistyped surname, but not the body in 누리온 루미나 회장
+        # Perhaps a mistyped surname, but not the body in 누리온 루미나 회장.
+        if part.type in ("OG", "LC"):
             people = [other for other in people if not candidates[other].key.startswith(key)]
         resolution.link_first(
             index, (other for other in people if not resolution.same(index, other)), renaming=True
@@ -87,6 +86,8 @@ def _parts(person: Candidate) -> list[str]:
     name = person.name or person.key
     words = name.split()
     if len(words) > 1:
+        if words[-1] in _COMMON_NOUNS:  # 가람 가문 is no person, whatever its type
+            return []
         parts = [words[-1], words[0], words[0] + words[-1], words[-2] + words[-1]]
         return [part for part in dict.fromkeys(parts) if len(part) > 1 and person.type in ("PS", None)]
     surname = surname_of(name) if len(name) > 2 else ""

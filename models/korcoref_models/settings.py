@@ -19,7 +19,7 @@ CHOICES = {
 
 @dataclass(frozen=True)
 class Settings:
-    resolver: str = "rules"
+    resolver: str = "ranker"
     mentions: str = "rules"
     spacing: str = "auto"
     singletons: str = "named"

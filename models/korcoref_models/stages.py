@@ -17,7 +17,7 @@ from korcoref_models.settings import Settings
 Step = Callable[[list[Document]], None]
 
 # Enough sentences to sort into full batches, and few enough that their states stay small.
-BATCH_CHARACTERS = 200_000
+BATCH_CHARACTERS = 140_000
 
 
 @dataclass(frozen=True)

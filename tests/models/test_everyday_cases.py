@@ -4,6 +4,8 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 from korcoref_core.scoring import align
 from korcoref_models.resolver import Resolver
 
@@ -24,20 +26,20 @@ def grouped_as_marked(marked, document):
     return len(pairs) == len({number for number, _ in pairs}) == len({entity for _, entity in pairs})
 
 
-def failures(cases):
-    documents = Resolver(resolver="rules", mentions="rules", kb="none").pipe(
-        MARK.sub(r"\1", case) for case in cases
-    )
+def failures(cases, resolver):
+    documents = Resolver(resolver=resolver, kb="none").pipe(MARK.sub(r"\1", case) for case in cases)
     return [case for case, document in zip(cases, documents) if not grouped_as_marked(case, document)]
 
 
-def test_everyday_cases():
+@pytest.mark.parametrize("resolver", ["rules", "ranker"])
+def test_everyday_cases(resolver):
     lines = Path(__file__).with_name("everyday_cases.txt").read_text(encoding="utf-8").splitlines()
     cases = [line.replace("\\n", "\n") for line in lines if not line.startswith("#")]
     # Kiwi finds no noun at all in a few of the invented names.
-    assert len(failed := failures(cases)) <= 0.08 * len(cases), failed
+    assert len(failed := failures(cases, resolver)) <= 0.08 * len(cases), failed
 
 
-def test_news_cases(shared_data):
+@pytest.mark.parametrize("resolver", ["rules", "ranker"])
+def test_news_cases(resolver, shared_data):
     lines = (shared_data / "eval-only" / "news-cases.jsonl").read_text(encoding="utf-8").splitlines()
-    assert len(failed := failures([json.loads(line)["marked"] for line in lines])) <= 1, failed
+    assert len(failed := failures([json.loads(line)["marked"] for line in lines], resolver)) <= 1, failed

@@ -120,3 +120,10 @@ def test_dropping_a_mention_leaves_the_rest_of_its_entity_joined(gone):
     candidates, links = cluster(document, Ranking([], [Correction(dropped, True, False, 0)]), RANKER)
     assert [(link.antecedent, link.anaphor) for link in links] == [tuple(places)]
     assert (candidates[dropped].kind, document.candidates[dropped].kind) == ("nominal", "name")
+
+
+@pytest.mark.parametrize(("first", "second"), [("수입품", "수출품"), ("목조 주택", "석조 주택")])
+def test_things_that_merely_end_alike_stay_apart(first, second):
+    document = guided(f"{first}은 늘었고 {second}은 줄었다.")
+    choice = Choice(index_of(document, second), [index_of(document, first)], [0.9])
+    assert cluster(document, Ranking([choice], []), RANKER)[1] == []

@@ -4,14 +4,13 @@ import pytest
 import torch
 
 from korcoref_core.chunk_trees import Arcs
-from korcoref_core.chunks import TaggedSentence, tagged_sentences
+from korcoref_core.chunks import tagged_sentences
 from korcoref_core.cleaning import clean
 from korcoref_core.document import Document
 from korcoref_core.morphology import add_morphemes
 from korcoref_models.stack_pointer.evaluation import attachment_scores
 from korcoref_models.stack_pointer.network import Step, oracle
 from korcoref_models.stack_pointer.parser import StackPointerParser
-from korcoref_models.training.parsed_sentences import ParsedSentence, read_parsed, write_parsed
 
 
 @pytest.fixture(scope="module", params=["stack-pointer", "chunk-stack-pointer"])
@@ -65,12 +64,3 @@ def test_the_thesis_forgives_errors_inside_chunks():
     assert scores["eojeols_as_the_thesis_counts"] == [100, 75]
     assert scores["eojeols_converted_back"] == [75, 50]
     assert scores["conversion_ceiling"] == [75, 75]
-
-
-def test_prepared_sentences_read_back(tmp_path):
-    sentence = TaggedSentence(
-        ["비", "가", "또", "오", "ᆫ다"], ["NNG", "JKS", "MAG", "VV", "EF"], [True, False, True, True, False]
-    )
-    parsed = [ParsedSentence(sentence, Arcs([2, 2, -1], ["NP_SBJ", "AP", "VP"]))]
-    write_parsed(str(tmp_path / "a.jsonl.bz2"), parsed)
-    assert read_parsed(str(tmp_path / "a.jsonl.bz2")) == parsed

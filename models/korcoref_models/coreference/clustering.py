@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from korcoref_core.candidate import Candidate, Link
 from korcoref_core.document import Document
+from korcoref_core.names import is_subsequence
 from korcoref_core.partition import Partition
 from korcoref_core.sieves import PRECISE_SIEVES
 from korcoref_models.coreference.corrections import Correction, corrected
 from korcoref_models.coreference.network import ScorerSettings
+
+_NOUNS = ("name", "nominal")
 
 
 class Choice(NamedTuple):
@@ -44,6 +47,13 @@ def _without(links: list[Link], dropped: set[int]) -> list[Link]:
     return kept
 
 
+def _only_rhyme(a: Candidate, b: Candidate) -> bool:
+    """Two things that end alike, where neither is short for the other: 수입품 and 수출품."""
+    if a.animacy == "human" or a.kind not in _NOUNS or b.kind not in _NOUNS:
+        return False
+    return a.key[-1:] == b.key[-1:] and not is_subsequence(*sorted((a.key, b.key), key=len))
+
+
 def cluster(
     document: Document, ranking: Ranking, settings: ScorerSettings
 ) -> tuple[list[Candidate], list[Link]]:
@@ -62,7 +72,7 @@ def cluster(
             continue
         entities: dict[int, tuple[float, int]] = {}
         for antecedent, probability in zip(antecedents, probabilities):
-            if antecedent in dropped:
+            if antecedent in dropped or _only_rhyme(candidates[anaphor], candidates[antecedent]):
                 continue
             root = partition.find(antecedent)
             if root not in entities:

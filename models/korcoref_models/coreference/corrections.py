@@ -1,17 +1,24 @@
-"""Where the ranker overrules the rules' mentions: whether one is a mention, a person, and where it starts."""
+"""Where a network overrules the rules' mentions: whether one is a mention, a person, and where it starts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import torch
 
 from korcoref_core.candidate import Candidate
 from korcoref_models.coreference.columns import mean_by_key
 from korcoref_models.coreference.mention_table import MentionTable
 from korcoref_models.coreference.network import MentionLogits
 
-H = dict(frag=0.35, nom=0.2, name=0.0, up=0.5, down=0.3, start=0.5, mix=0, acts=1)
+# The least probability of being a mention that keeps one. A name that a particle follows always stays.
+_BEFORE_A_NOUN = 0.35
+_DESCRIPTION = 0.2
+# The probabilities of being a person that overrule the rules, either way.
+_PERSON = 0.5
+_NO_PERSON = 0.4
+_SURE_START = 0.5
 
 
 class Correction(NamedTuple):
@@ -23,25 +30,23 @@ class Correction(NamedTuple):
 
 def corrections(table: MentionTable, logits: MentionLogits) -> Iterator[tuple[int, Correction]]:
     """The corrections that the probabilities call for, each with its document."""
-    columns, real = table.columns, logits.is_mention.sigmoid().cpu().numpy()
-    person = mean_by_key(columns, logits.is_person.sigmoid().cpu()[:, None])[:, 0].numpy()
-    noun = columns["is_name"] | columns["is_nominal"]
-    human = np.where(
-        noun, person > np.where(columns["said_human"], H["down"], H["up"]), columns["said_human"]
-    )
-    least = np.where(columns["is_compound"], H["frag"], np.where(columns["is_name"], H["name"], H["nom"]))
+    columns = table.columns
+    own = torch.stack([logits.is_mention, logits.is_person], 1).sigmoid().cpu()
+    shared = mean_by_key(columns, own).numpy()  # a word's other uses in the document are evidence too
+    real, person = (own[:, 0].numpy() + shared[:, 0]) / 2, shared[:, 1]
+    noun, said_human = columns["is_name"] | columns["is_nominal"], columns["said_human"]
+    human = np.where(noun, person > np.where(said_human, _NO_PERSON, _PERSON), said_human)
+
     entity = columns["precise"]
-    acts = np.bincount(entity, columns["is_subject"] & columns["is_name"])[entity] > 0
-    real = (
-        H["mix"] * mean_by_key(columns, logits.is_mention.sigmoid().cpu()[:, None])[:, 0].numpy()
-        + (1 - H["mix"]) * real
-    )
-    least = np.where(acts, least * H["acts"], least)
-    dropped = noun & ~human & ~columns["given"] & ~columns["vouched"] & (real < least)
+    is_named_subject = np.bincount(entity, columns["is_subject"] & columns["is_name"])[entity] > 0
+    least = np.where(columns["is_compound"], _BEFORE_A_NOUN, _DESCRIPTION * columns["is_nominal"])
+    doubted = real < np.where(is_named_subject, least / 2, least)
+    dropped = doubted & noun & ~human & ~columns["given"] & ~columns["vouched"]
+
     sureness, option = (part.numpy() for part in logits.starts.softmax(1).cpu().max(1))
-    option = option * (sureness > H["start"])
+    option = option * (sureness > _SURE_START)
     first = np.take_along_axis(table.starts, option[:, None], 1)[:, 0] - columns["morpheme_start"]
-    rows = (dropped | (human != columns["said_human"]) | (option > 0)).nonzero()[0]
+    rows = (dropped | (human != said_human) | (option > 0)).nonzero()[0]
     fields = (values[rows].tolist() for values in (columns["candidate"], dropped, human, first))
     return zip(columns["document"][rows].tolist(), map(Correction, *fields))
 

@@ -17,6 +17,7 @@ from korcoref_models.coreference.traits import trait
 
 # These sieves join names by spelling alone, even where one is a mere piece of a longer phrase.
 _BY_SPELLING = frozenset({"exact_name", "partial_name", "place_name"})
+_VOUCHING = PRECISE_SIEVES - _BY_SPELLING
 
 
 def _entities(size: int, anaphors: Indices, antecedents: Indices) -> Indices:
@@ -35,7 +36,7 @@ def add_guide(columns: Columns, documents: Sequence[Document]) -> Indices:
     columns["entity"] = _entities(size, anaphors, antecedents)
     columns["precise"] = _entities(size, anaphors[precise], antecedents[precise])
     columns["settled"] = np.bincount(anaphors[precise], minlength=size) > 0
-    vouching = precise & ~np.fromiter(map(_BY_SPELLING.__contains__, sieves), bool)
+    vouching = np.fromiter(map(_VOUCHING.__contains__, sieves), bool)
     columns["vouched"] = np.bincount(np.append(anaphors[vouching], antecedents[vouching]), minlength=size) > 0
     columns["guide"] = np.full(size, -1)
     columns["guide"][anaphors[::-1]] = antecedents[::-1]

@@ -24,7 +24,12 @@ class ScorerSettings:
     mention_size: int = 96
     pair_size: int = 64
     product_size: int = 24
-    threshold: float = 0.4  # the probability from which a link is made
+    threshold: float = 0.35  # the probability from which a link is made
+
+    @property
+    def corrects(self) -> bool:
+        """Whether it judges the rules' mentions too. It has no other way to undo a precise sieve's link."""
+        return self.resolver != "pair"
 
     @property
     def ranks(self) -> bool:
@@ -71,7 +76,7 @@ class PairScorer(nn.Module):
         return self.dropout(functional.relu(summed))
 
     def judge(self, mentions: Tensor, table: MentionTable, rows: Tensor | slice) -> MentionLogits:
-        """What the ranker makes of the `mentions` of those rows, each by itself."""
+        """What the network makes of the `mentions` of those rows, each by itself."""
         kinds, starts, cue_weights = self.about_mention(mentions).split([2, N_STARTS, len(MENTION_CUES)], 1)
         starts = starts + (table.start_cues[rows].to(starts) * cue_weights[:, None]).sum(2)
         impossible = torch.from_numpy(table.starts)[rows].to(starts.device) < 0

@@ -40,7 +40,7 @@ def rank_antecedents(scorer: PairScorer, make_pairs: PairMaker, n_documents: int
     columns = (best > _NEGLIGIBLE).sum(1), owner[rows], candidate[rows], candidate[antecedents], best
     for n, document, anaphor, found, chances in zip(*(column.tolist() for column in columns)):
         rankings[document].choices.append(Choice(anaphor, found[:n], chances[:n]))
-    if scorer.settings.ranks:
+    if scorer.settings.corrects:
         for document, correction in corrections(table, scorer.judge(mentions, table, slice(None))):
             rankings[document].corrections.append(correction)
     return rankings

@@ -21,7 +21,7 @@ _binary_loss = functional.binary_cross_entropy_with_logits
 
 _RUN = 16  # neighbouring anaphors share antecedents, so they are drawn together
 _RUNS = 8
-_DROPOUT = 0.35
+_DROPOUT = 0.5
 _RATE = 3e-3
 _FINE_TUNING_RATE = 1e-3
 
@@ -33,11 +33,14 @@ def label_loss(scorer: PairScorer, examples: Examples, random: np.random.Generat
     table = examples.make_pairs.table
     mentions = scorer.mentions(table, pairs.mentions)
     antecedents, answers = scorer(mentions, pairs), examples.answers[rows].to(mentions.device)
-    if not scorer.settings.ranks:
-        return _binary_loss(antecedents, answers.float(), reduction="sum") / len(rows)
-    antecedents = functional.pad(antecedents, (0, 1))
-    answers = torch.cat([answers, ~answers.any(1, keepdim=True)], 1)
-    loss = (antecedents.logsumexp(1) - antecedents.masked_fill(~answers, FORBIDDEN).logsumexp(1)).mean()
+    if scorer.settings.ranks:
+        antecedents = functional.pad(antecedents, (0, 1))
+        answers = torch.cat([answers, ~answers.any(1, keepdim=True)], 1)
+        loss = (antecedents.logsumexp(1) - antecedents.masked_fill(~answers, FORBIDDEN).logsumexp(1)).mean()
+    else:
+        loss = _binary_loss(antecedents, answers.float(), reduction="sum") / len(rows)
+    if not scorer.settings.corrects:
+        return loss
 
     logits = scorer.judge(mentions, table, pairs.mentions)
     is_mention, is_person, start = examples.about_mentions[pairs.mentions].to(answers.device).unbind(1)
@@ -56,7 +59,8 @@ def fit(
     fine_tune: bool,
     report: Callable[[], str],
 ) -> None:
-    """Each step draws equally from each set of examples."""
+    """Each step draws twice from the complete labels, and once from those of characters."""
+    draws = [examples for examples in training for _ in range(1 if examples.only_people else 2)]
     random = np.random.default_rng(seed)
     set_dropout(scorer, _DROPOUT)
     optimiser = torch.optim.AdamW(
@@ -64,7 +68,7 @@ def fit(
     )
 
     def loss_at(step: int) -> Tensor:
-        return torch.stack([label_loss(scorer, examples, random) for examples in training]).mean()
+        return torch.stack([label_loss(scorer, examples, random) for examples in draws]).mean()
 
     optimise(scorer.settings.resolver, scorer, [optimiser], steps, loss_at, report)
 

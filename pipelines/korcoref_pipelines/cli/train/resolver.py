@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dev", **files, help="documents to score, which are kept out of training")
     parser.add_argument("--dev-characters", **files, help="the same, labelling only people")
     parser.add_argument("--fine-tune", action="store_true", help="start from the resolver of --model")
-    parser.add_argument("--steps", type=positive, default=800)
+    parser.add_argument("--steps", type=positive, default=1000)
     parser.add_argument(
         "--threshold", type=float, help="the probability that makes a link (default: the best on dev)"
     )

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--architecture", choices=["crf", "bilstm-crf", "lexicon-bilstm-crf"], default="lexicon-bilstm-crf"
     )
     parser.add_argument("--hidden", type=positive, default=128, help="LSTM units in each direction")
-    parser.add_argument("--layers", type=positive, default=2)
+    parser.add_argument("--layers", type=positive, default=1)
     parser.add_argument("--dropout", type=float, default=0.2)
     parser.add_argument("--steps", type=positive, default=6000)
     parser.add_argument("--batch-characters", type=positive, default=8000)

@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dev", nargs="+", default=[], metavar="FILE", help="kept out of training, and scored"
     )
-    parser.add_argument("--steps", type=positive, default=8000)
-    parser.add_argument("--batch-sentences", type=positive, default=256)
+    parser.add_argument("--steps", type=positive, default=2000)
+    parser.add_argument("--batch-sentences", type=positive, default=64)
 
 
 def main(args: argparse.Namespace) -> None:
