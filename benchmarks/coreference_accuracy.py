@@ -8,9 +8,10 @@ import numpy as np
 
 from korcoref_core.document import Document
 from korcoref_core.labelled import LabelledDocument, read_labelled
-from korcoref_core.scoring import align, bootstrap_interval, score_resolved
+from korcoref_core.scoring import bootstrap_interval, score_resolved
 from korcoref_models.resolver import Resolver
 from korcoref_models.settings import CHOICES
+from korcoref_models.training.coreference.calibration import link_outcomes
 
 SCORE_BINS = (0.0, 0.5, 0.7, 0.9, 1.01)
 
@@ -24,16 +25,7 @@ def restore_offsets(text: str, document: Document) -> None:
 
 def calibration(keys: list[LabelledDocument], documents: list[Document], by: str) -> None:
     """For bins of `score`, how often the link joins two mentions of one labelled entity."""
-    outcomes = []
-    for key, document in zip(keys, documents):
-        entity_of = {span: number for number, cluster in enumerate(key.clusters) for span in cluster}
-        spans = [document.span(c.first, c.last) for c in document.candidates]
-        found = {span: entity_of[gold] for span, gold in align(key.text, spans, entity_of).items()}
-        for link in document.links:
-            if link.by == by:
-                outcomes.append(
-                    (link.score, found.get(spans[link.anaphor], -1) == found.get(spans[link.antecedent]))
-                )
+    outcomes = [pair for key, document in zip(keys, documents) for pair in link_outcomes(key, document, by)]
     scores, right = np.array(outcomes).T
     for low, high in zip(SCORE_BINS, SCORE_BINS[1:]):
         inside = (scores >= low) & (scores < high)

@@ -16,6 +16,7 @@ from korcoref_models.coreference.pairs import choose_antecedents
 from korcoref_models.resolver import Resolver
 from korcoref_models.settings import Settings
 from korcoref_models.stages import run_stages, stages_before
+from korcoref_models.training.coreference.calibration import best_power
 
 NEURAL = ["pair", "hybrid", "ranker"]
 RANKER = ScorerSettings("ranker", 0, threshold=0.4)
@@ -127,3 +128,10 @@ def test_things_that_merely_end_alike_stay_apart(first, second):
     document = guided(f"{first}은 늘었고 {second}은 줄었다.")
     choice = Choice(index_of(document, second), [index_of(document, first)], [0.9])
     assert cluster(document, Ranking([choice], []), RANKER)[1] == []
+
+
+def test_calibration_recovers_the_power_that_relates_scores_to_truth():
+    generator = np.random.default_rng(0)
+    scores = generator.uniform(0.3, 1, 20_000)
+    assert best_power(zip(scores, generator.random(len(scores)) < scores**2)) == pytest.approx(2, abs=0.1)
+    assert best_power([(0.9, False)] * 5) == 1

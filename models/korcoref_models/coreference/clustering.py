@@ -84,6 +84,7 @@ def cluster(
                 break
             if partition.can_merge(anaphor, antecedent):
                 partition.merge(anaphor, antecedent)
-                links.append(Link(anaphor, antecedent, settings.resolver, round(min(probability, 1.0), 3)))
+                score = round(min(probability, 1.0) ** settings.calibration, 3)
+                links.append(Link(anaphor, antecedent, settings.resolver, score))
                 break
     return candidates, links

@@ -25,6 +25,7 @@ class ScorerSettings:
     pair_size: int = 64
     product_size: int = 24
     threshold: float = 0.35  # the probability from which a link is made
+    calibration: float = 1.0  # a link's score is its probability to this power
 
     @property
     def corrects(self) -> bool:

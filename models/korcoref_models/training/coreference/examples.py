@@ -47,7 +47,7 @@ class Examples:
             [
                 label
                 for key, document, start, stop in zip(keys, documents, bounds, bounds[1:])
-                for label in _labels(key, document, columns["candidate"][start:stop])
+                for label in gold_labels(key, document, columns["candidate"][start:stop])
             ]
         ).T
         labelled, antecedents = entities != UNKNOWN, make_pairs.antecedents
@@ -63,7 +63,7 @@ class Examples:
         return cls(keys, documents, only_people, make_pairs, *tensors, known.nonzero()[0])
 
 
-def _labels(key: LabelledDocument, document: Document, chosen: Indices) -> Iterator[tuple[int, int]]:
+def gold_labels(key: LabelledDocument, document: Document, chosen: Indices) -> Iterator[tuple[int, int]]:
     """The labelled entity of each chosen candidate, and the morpheme with which its label starts."""
     entity_of = {span: number for number, cluster in enumerate(key.clusters) for span in cluster}
     candidates = (document.candidates[index] for index in chosen.tolist())

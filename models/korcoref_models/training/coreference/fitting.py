@@ -1,6 +1,6 @@
-"""Fits the pair scorer, and chooses its threshold on the dev documents."""
+"""Fits the pair scorer, and scores it on labelled documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 
 import numpy as np
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from korcoref_core.document import Document
 from korcoref_core.entity_building import build_entities
 from korcoref_core.scoring import score_resolved
 from korcoref_models.coreference.clustering import cluster
@@ -73,14 +74,21 @@ def fit(
     optimise(scorer.settings.resolver, scorer, [optimiser], steps, loss_at, report)
 
 
-def conll_scores(scorer: PairScorer, examples: Examples, options: Sequence[ScorerSettings]) -> list[float]:
-    """The CoNLL score at head match, for each choice of thresholds."""
+def resolved(
+    scorer: PairScorer, examples: Examples, options: Sequence[ScorerSettings]
+) -> Iterator[list[Document]]:
+    """Copies of the documents with their entities, for each choice of threshold."""
     rankings = rank_antecedents(scorer, examples.make_pairs, len(examples.documents))
-    scores = []
     for settings in options:
         documents = [copy(document) for document in examples.documents]
         for document, ranking in zip(documents, rankings):
             document.candidates, document.links = cluster(document, ranking, settings)
             build_entities(document, "none")
-        scores.append(score_resolved(examples.keys, documents, only_human=examples.only_people).conll)
-    return scores
+        yield documents
+
+
+def conll_scores(scorer: PairScorer, examples: Examples, options: Sequence[ScorerSettings]) -> list[float]:
+    return [
+        score_resolved(examples.keys, documents, only_human=examples.only_people).conll
+        for documents in resolved(scorer, examples, options)
+    ]

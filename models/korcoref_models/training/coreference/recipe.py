@@ -13,8 +13,9 @@ from korcoref_models.coreference.network import PairScorer, ScorerSettings
 from korcoref_models.devices import torch_device
 from korcoref_models.model_folder import complete_folder
 from korcoref_models.settings import Settings
+from korcoref_models.training.coreference.calibration import best_power, link_outcomes
 from korcoref_models.training.coreference.examples import Examples
-from korcoref_models.training.coreference.fitting import conll_scores, fit
+from korcoref_models.training.coreference.fitting import conll_scores, fit, resolved
 from korcoref_models.training.labelled import analysed_before
 from korcoref_models.vectors import load_vectors
 
@@ -59,9 +60,15 @@ def train_resolver(
         options = [replace(scorer.settings, threshold=threshold) for threshold in _THRESHOLDS]
         totals = np.sum([conll_scores(scorer, part, options) for part in dev_examples.values()], 0)
         scorer.settings = options[totals.argmax()]
-        scorer.save(output)
+    if dev_examples:
+        scorer.settings = replace(scorer.settings, calibration=_calibration(scorer, dev_examples))
+    scorer.save(output)
     stored = PairScorer.load(output, settings.resolver).to(device)
-    return {"threshold": stored.settings.threshold, **_scores(stored, dev_examples)}
+    return {
+        "threshold": stored.settings.threshold,
+        "calibration": stored.settings.calibration,
+        **_scores(stored, dev_examples),
+    }
 
 
 def _examples(corpora: Corpora, settings: Settings) -> dict[str, Examples]:
@@ -75,6 +82,16 @@ def _examples(corpora: Corpora, settings: Settings) -> dict[str, Examples]:
             documents = [example.document for batch in batches for example in batch]
             examples[name] = Examples.of(keys, documents, only_people, load_gazetteer(settings.model))
     return examples
+
+
+def _calibration(scorer: PairScorer, dev: dict[str, Examples]) -> float:
+    uncalibrated = replace(scorer.settings, calibration=1.0)
+    return best_power(
+        outcome
+        for examples in dev.values()
+        for key, document in zip(examples.keys, next(resolved(scorer, examples, [uncalibrated])))
+        for outcome in link_outcomes(key, document, uncalibrated.resolver)
+    )
 
 
 def _scores(scorer: PairScorer, dev: dict[str, Examples]) -> dict[str, float]:
