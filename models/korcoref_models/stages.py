@@ -147,15 +147,9 @@ def stages_before(name: str, settings: Settings) -> list[Stage]:
     return list(takewhile(lambda stage: stage.name != name, stages_for(settings)))
 
 
-@cache
-def load_step(name: str, settings: Settings) -> Step:
-    """A stage's step, loaded once per process."""
-    return next(stage for stage in stages_for(settings) if stage.name == name).load(settings)
-
-
 @contextmanager
-def _without_collection() -> Iterator[None]:
-    """Stages make millions of objects and no garbage cycles, which the collector would keep scanning."""
+def without_collection() -> Iterator[None]:
+    """Imports and stages make millions of objects that last, which the collector would keep scanning."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -165,7 +159,14 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collection()
+@cache
+@without_collection()
+def load_step(name: str, settings: Settings) -> Step:
+    """A stage's step, loaded once per process."""
+    return next(stage for stage in stages_for(settings) if stage.name == name).load(settings)
+
+
+@without_collection()
 def run_stages(
     stages: Sequence[Stage],
     settings: Settings,
@@ -201,14 +202,15 @@ def _isolating_failures(name: str, step: Step, documents: list[Document]) -> Non
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    """Consecutive documents, in batches of about `BATCH_CHARACTERS`."""
+    """Consecutive documents, in batches of up to `BATCH_CHARACTERS`. A longer one is a batch by itself."""
     batch: list[Document] = []
     size = 0
     for document in documents:
-        batch.append(document)
-        size += len(document.text) + 20  # so that empty texts fill a batch too
-        if size >= BATCH_CHARACTERS:
+        cost = len(document.text) + 20  # so that empty texts fill a batch too
+        if batch and size + cost > BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
+        batch.append(document)
+        size += cost
     if batch:
         yield batch

@@ -1,5 +1,7 @@
 """Runs the stages inside a Beam worker."""
 
+import gc
+import os
 import sys
 import threading
 from collections.abc import MutableMapping, Sequence
@@ -10,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from korcoref_core.document import Document
 from korcoref_core.errors import KorcorefError
 from korcoref_models.settings import Settings
-from korcoref_models.stages import load_step, run_stages, stages_for
+from korcoref_models.stages import load_step, run_stages, stages_for, without_collection
 
 _TRIAL_TEXT = "김민수 교수는 서울에서 강연했다. 그는 내일 떠난다."
 # A runner may give a process several threads, and they share one copy of the models.
@@ -29,7 +31,11 @@ def load_stages(names: tuple[str, ...], settings: Settings) -> None:
 
 
 @cache
+@without_collection()
 def _load(names: tuple[str, ...], settings: Settings) -> None:
+    # oneDNN would keep a thousand compiled kernels, one for each shape of batch.
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, "16")
     for name in names:
         try:
             load_step(name, settings)
@@ -42,6 +48,7 @@ def _load(names: tuple[str, ...], settings: Settings) -> None:
     if "torch" in sys.modules:
         sys.modules["torch"].set_num_threads(1)
     _try_out(names, settings)
+    gc.freeze()  # the libraries and models stay, so the collector need not scan them
 
 
 def _try_out(names: tuple[str, ...], settings: Settings) -> None:

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 import apache_beam as beam
+import pyarrow
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.portability import python_urns
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner, worker_handlers
@@ -70,6 +71,7 @@ def run_worker(events: Connection, orders: Connection) -> None:
 
 def _become_child(events: Connection) -> None:
     follow_parent()
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # reuses what the stages have freed
     logging.getLogger("apache_beam").setLevel(logging.CRITICAL)  # errors reach the parent as events
     threading.excepthook = lambda _: None  # Beam's threads only echo the death of another process
     os.environ["no_grpc_proxy"] = _LOOPBACK  # noqa: SIM112 (gRPC's spelling)
