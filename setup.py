@@ -15,6 +15,7 @@ setup(
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0 AND CC-BY-SA-4.0",
+    license_files=["LICENSE", "MODEL_CARD.md"],
     python_requires=">=3.11",
     package_dir=PACKAGE_DIRS,
     packages=[

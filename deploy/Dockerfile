@@ -10,7 +10,7 @@ ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 RUN pip install --no-cache-dir --index-url "$TORCH_INDEX" torch
 
 WORKDIR /korcoref
-COPY setup.py pyproject.toml README.md LICENSE ./
+COPY setup.py pyproject.toml README.md LICENSE MODEL_CARD.md ./
 COPY korcoref_core korcoref_core
 COPY models models
 COPY pipelines pipelines

@@ -84,7 +84,7 @@ def mention_table(documents: Sequence[Document], gazetteer: Gazetteer) -> Mentio
     starts = start_options(columns, rows)
 
     first, last, word = (torch.from_numpy(columns[name]) for name in ("first", "last", "word"))
-    morphemes, words = torch.cat([e.morphemes for e in encoded]), torch.cat([e.words for e in encoded])
+    morphemes, words = _joined([e.morphemes for e in encoded]), _joined([e.words for e in encoded])
     states = [morphemes.index_select(0, first), morphemes.index_select(0, last), words.index_select(0, word)]
     return MentionTable(
         columns,
@@ -96,6 +96,11 @@ def mention_table(documents: Sequence[Document], gazetteer: Gazetteer) -> Mentio
         starts,
         cues[torch.from_numpy(starts)] / 4,
     )
+
+
+def _joined(parts: list[Tensor]) -> Tensor:
+    """A very long document is a batch by itself, and its states are too large to copy."""
+    return parts[0] if len(parts) == 1 else torch.cat(parts)
 
 
 def _positions(documents: Sequence[Document], candidates: list[Candidate]) -> Columns:
