@@ -30,7 +30,7 @@ def calibration(keys: list[LabelledDocument], documents: list[Document], by: str
     for low, high in zip(SCORE_BINS, SCORE_BINS[1:]):
         inside = (scores >= low) & (scores < high)
         print(
-            f"  {inside.sum():5} links, mean score {scores[inside].mean():.2f}, right {right[inside].mean():.2f}"
+            f"  {inside.sum():5} links, score {scores[inside].mean():.2f}, right {right[inside].mean():.2f}"
         )
 
 

@@ -1,5 +1,6 @@
 """A model folder: one safetensors file per part, each with its settings and format version."""
 
+import hashlib
 import json
 import posixpath
 from collections.abc import Mapping
@@ -54,6 +55,11 @@ def load_part(folder: str | None, part: str) -> tuple[dict[str, Tensor], dict[st
         quantised = name.removesuffix(_SCALE)
         stored[quantised] = stored[quantised] * stored.pop(name)
     return stored, settings
+
+
+def part_digest(folder: str | None, part: str) -> str:
+    filesystem, root = fsspec.url_to_fs(folder or SHIPPED_MODEL)
+    return hashlib.sha256(filesystem.cat_file(posixpath.join(root, part + _SUFFIX))).hexdigest()[:16]
 
 
 def complete_folder(folder: str, base: str | None) -> None:

@@ -55,3 +55,16 @@ def test_it_learns_the_labels(more, options, train, tmp_path, capsys):
 def test_wrong_usage(kinds, options, message, train, capsys):
     assert train(kinds, *options) == 2
     assert message in capsys.readouterr().err
+
+
+def test_the_ranker_refuses_a_new_encoder_until_it_is_trained_on_it(train, tmp_path, capsys):
+    train("names", "--fine-tune", "--hidden=16", "--steps=1")
+    (tmp_path / "in.txt").write_text(TEXT, encoding="utf-8")
+    resolve = ["resolve", str(tmp_path / "in.txt"), "--model"]
+    assert main([*resolve, str(tmp_path / "m")]) == 2
+    assert "another encoder" in capsys.readouterr().err
+    assert main([*resolve, str(tmp_path / "m"), "--resolver=hybrid"]) == 0
+    folders = [f"--model={tmp_path / 'm'}", f"--output={tmp_path / 'n'}", "--steps=1"]
+    assert main(["train", "resolver", str(tmp_path / "mentions.jsonl"), *folders, "--fine-tune"]) == 2
+    assert main(["train", "resolver", str(tmp_path / "mentions.jsonl"), *folders]) == 0
+    assert main([*resolve, str(tmp_path / "n")]) == 0

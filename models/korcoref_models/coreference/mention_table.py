@@ -112,7 +112,7 @@ def _positions(documents: Sequence[Document], candidates: list[Candidate]) -> Co
         return np.cumsum([0, *lengths])
 
     values = np.fromiter(chain.from_iterable(map(attrgetter(*_POSITIONS), candidates)), np.int64)
-    columns = dict(zip(_POSITIONS, values.reshape(len(candidates), -1).T.copy()))
+    columns: Columns = dict(zip(_POSITIONS, values.reshape(len(candidates), -1).T.copy()))
     morpheme_starts = starts(len(document.morphemes) for document in documents)
     word_starts = starts(len(document.words) for document in documents)
     text_starts = starts(len(document.clean.text) for document in documents)

@@ -21,6 +21,7 @@ from korcoref_models.vectors import load_vectors
 class ScorerSettings:
     resolver: str  # pair, hybrid or ranker
     state_size: int  # of the encoder's states per mention
+    encoder: str = ""  # the digest of the encoder whose states it learnt to read
     mention_size: int = 96
     pair_size: int = 64
     product_size: int = 24

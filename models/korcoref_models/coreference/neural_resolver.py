@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from korcoref_core.document import Document
+from korcoref_core.errors import UsageError
 from korcoref_models.analysis.gazetteer import Gazetteer, load_gazetteer
 from korcoref_models.coreference.clustering import Choice, Ranking, cluster
 from korcoref_models.coreference.corrections import corrections
@@ -13,6 +14,7 @@ from korcoref_models.coreference.mention_table import mention_table
 from korcoref_models.coreference.network import PairScorer
 from korcoref_models.coreference.pairs import PairMaker
 from korcoref_models.devices import torch_device
+from korcoref_models.model_folder import part_digest
 
 _BATCH_MENTIONS = {"cpu": 1000, "cuda": 20_000}
 _BEST = 8
@@ -53,7 +55,13 @@ class NeuralResolver:
 
     @classmethod
     def load(cls, model: str | None, device: str, resolver: str) -> "NeuralResolver":
-        return cls(PairScorer.load(model, resolver).to(torch_device(device)), load_gazetteer(model))
+        scorer = PairScorer.load(model, resolver)
+        if scorer.settings.ranks and scorer.settings.encoder != part_digest(model, "encoder"):
+            raise UsageError(
+                f"the ranker of {model} learnt from another encoder: "
+                "run `korcoref train resolver` on this model, or use --resolver hybrid"
+            )
+        return cls(scorer.to(torch_device(device)), load_gazetteer(model))
 
     def __call__(self, documents: list[Document]) -> None:
         table = mention_table(documents, self.gazetteer)

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from korcoref_core.errors import UsageError
 from korcoref_core.labelled import LabelledDocument
 from korcoref_models.analysis.gazetteer import load_gazetteer
 from korcoref_models.coreference.network import PairScorer, ScorerSettings
 from korcoref_models.devices import torch_device
-from korcoref_models.model_folder import complete_folder
+from korcoref_models.model_folder import complete_folder, part_digest
 from korcoref_models.settings import Settings
 from korcoref_models.training.coreference.calibration import best_power, link_outcomes
 from korcoref_models.training.coreference.examples import Examples
@@ -42,11 +43,14 @@ def train_resolver(
     device = torch_device(settings.device)
     examples, dev_examples = _examples(training, settings), _examples(dev, settings)
     torch.manual_seed(recipe.seed)
+    state_size = next(iter(examples.values())).make_pairs.table.states.shape[1]
     if recipe.fine_tune:
         scorer = PairScorer.load(settings.model, settings.resolver)
+        if scorer.settings.ranks and scorer.settings.state_size != state_size:
+            raise UsageError("the model's encoder is of another size than its ranker's: drop --fine-tune")
     else:
-        state_size = next(iter(examples.values())).make_pairs.table.states.shape[1]
         scorer = PairScorer(load_vectors(settings.model).table, ScorerSettings(settings.resolver, state_size))
+    scorer.settings = replace(scorer.settings, encoder=part_digest(settings.model, "encoder"))
     if recipe.threshold is not None:
         scorer.settings = replace(scorer.settings, threshold=recipe.threshold)
 
