@@ -1,5 +1,6 @@
 """Runs the stages inside a Beam worker."""
 
+import atexit
 import gc
 import os
 import sys
@@ -49,6 +50,7 @@ def _load(names: tuple[str, ...], settings: Settings) -> None:
         sys.modules["torch"].set_num_threads(1)
     _try_out(names, settings)
     gc.freeze()  # the libraries and models stay, so the collector need not scan them
+    atexit.register(gc.unfreeze)  # or native libraries would report leaks
 
 
 def _try_out(names: tuple[str, ...], settings: Settings) -> None:

@@ -123,7 +123,9 @@ def test_dropping_a_mention_leaves_the_rest_of_its_entity_joined(gone):
     assert (candidates[dropped].kind, document.candidates[dropped].kind) == ("nominal", "name")
 
 
-@pytest.mark.parametrize(("first", "second"), [("수입품", "수출품"), ("목조 주택", "석조 주택")])
+@pytest.mark.parametrize(
+    ("first", "second"), [("수입품", "수출품"), ("목조 주택", "석조 주택"), ("외국인 학생들", "지방 학생들")]
+)
 def test_things_that_merely_end_alike_stay_apart(first, second):
     document = guided(f"{first}은 늘었고 {second}은 줄었다.")
     choice = Choice(index_of(document, second), [index_of(document, first)], [0.9])
@@ -135,3 +137,10 @@ def test_calibration_recovers_the_power_that_relates_scores_to_truth():
     scores = generator.uniform(0.3, 1, 20_000)
     assert best_power(zip(scores, generator.random(len(scores)) < scores**2)) == pytest.approx(2, abs=0.1)
     assert best_power([(0.9, False)] * 5) == 1
+
+
+@pytest.mark.parametrize(("words", "linked"), [("그에 따라", False), ("그에 대해", True), ("그에게", True)])
+def test_a_pronoun_that_points_at_a_clause_is_no_person(words, linked):
+    document = guided(f"강도윤은 규정을 바꾸었다. {words} 불만이 쏟아졌다.")
+    choice = Choice(index_of(document, "그"), [index_of(document, "강도윤")], [0.9])
+    assert bool(cluster(document, Ranking([choice], []), RANKER)[1]) == linked

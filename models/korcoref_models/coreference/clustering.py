@@ -12,6 +12,7 @@ from korcoref_models.coreference.corrections import Correction, corrected
 from korcoref_models.coreference.network import ScorerSettings
 
 _NOUNS = ("name", "nominal")
+_ABOUT = ("대하", "관하", "의하", "비하")
 
 
 class Choice(NamedTuple):
@@ -48,10 +49,18 @@ def _without(links: list[Link], dropped: set[int]) -> list[Link]:
 
 
 def _only_rhyme(a: Candidate, b: Candidate) -> bool:
-    """Two things that end alike, where neither is short for the other: 수입품 and 수출품."""
-    if a.animacy == "human" or a.kind not in _NOUNS or b.kind not in _NOUNS:
+    """Two things or groups that end alike, where neither is short for the other: 수입품 and 수출품."""
+    if (a.animacy == "human" and a.number != "plural") or a.kind not in _NOUNS or b.kind not in _NOUNS:
         return False
     return a.key[-1:] == b.key[-1:] and not is_subsequence(*sorted((a.key, b.key), key=len))
+
+
+def _points_at_clause(document: Document, anaphor: Candidate) -> bool:
+    """그에 따라 and 그에 앞서. A person takes 에게, except in 그에 대한 and the like."""
+    if anaphor.key != "그":
+        return False
+    after = document.morphemes.forms[anaphor.last + 1 : anaphor.last + 3]
+    return after[:1] == ["에"] and after[-1] not in _ABOUT
 
 
 def cluster(
@@ -68,7 +77,7 @@ def cluster(
         partition.merge(link.anaphor, link.antecedent)
     resolved = dropped | {link.anaphor for link in links}
     for anaphor, antecedents, probabilities in ranking.choices:
-        if anaphor in resolved:
+        if anaphor in resolved or _points_at_clause(document, candidates[anaphor]):
             continue
         entities: dict[int, tuple[float, int]] = {}
         for antecedent, probability in zip(antecedents, probabilities):
