@@ -59,7 +59,7 @@ def test_the_seed_fixes_the_weights(corpus, tmp_path):
     ("options", "message"),
     [
         (["--fine-tune", "--architecture", "rnn"], "--fine-tune keeps"),
-        (["--epochs", "0"], "above 0"),
+        (["--epochs", "0"], "--epochs: expected a whole number above 0"),
         (["--hold-out", "1"], "--hold-out must be at least 2"),
         (["--hold-out", "99"], "not 15"),
         (["--dev", "CORPUS"], "also a dev document"),

@@ -107,7 +107,7 @@ def test_the_dataflow_script_passes_a_dry_run(site, monkeypatch):
     monkeypatch.setenv("REGION", "asia-northeast3")
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     command = [DEPLOY / "dataflow" / "run.sh", "--sample", "--output", site.output, "--device=cuda", *DRY_RUN]
-    assert subprocess.run(command, capture_output=True, text=True).stderr.endswith(DESCRIBED)
+    assert subprocess.run(command, capture_output=True, text=True).stderr == DESCRIBED
 
 
 @needs_dataflow
@@ -126,7 +126,7 @@ def test_the_flex_template_passes_a_dry_run(site):
     locations = [f"--{name}_location=gs://example/{name}" for name in ("temp", "staging", "template")]
     command = [sys.executable, DEPLOY / "dataflow" / "template.py", *parameters, *from_launcher.split()]
     result = subprocess.run([*command, *locations, *DRY_RUN], capture_output=True, text=True)
-    assert result.stderr.endswith(DESCRIBED)
+    assert result.stderr == DESCRIBED
 
 
 def test_the_image_copies_files_that_exist_and_this_release_of_beam():
