@@ -12,7 +12,7 @@ from timing import KORCOREF, Timing, count_words, first_texts, show, timed, writ
 READ = (
     "import json, sys; texts = (json.loads(line)['text'] for line in open(sys.argv[1], encoding='utf-8'))\n"
 )
-# spaCy's default batch of 256 long documents is slower than this one, and takes gigabytes.
+# On Wikipedia articles, spaCy is a little faster with this batch size than with 256.
 SPACY = READ + "import spacy\nfor _ in spacy.load('ko_core_news_md').pipe(texts, batch_size=8): pass"
 PIPE = READ + "from korcoref_pipelines import Resolver\nfor _ in Resolver().pipe(texts): pass"
 KIWI = (

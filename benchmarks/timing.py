@@ -18,7 +18,6 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM
 class Timing(NamedTuple):
     seconds: float
     megabytes: float  # the peak of the largest process
-    stdout: str
 
 
 def timed(command: Sequence[object], cores: int = 1) -> Timing:
@@ -38,7 +37,7 @@ def timed(command: Sequence[object], cores: int = 1) -> Timing:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command} failed:\n{output[-2000:]}")
-    return Timing(time.perf_counter() - started, usage.ru_maxrss / 1024, output)
+    return Timing(time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
 def first_texts(path: str, words: int) -> list[str]:

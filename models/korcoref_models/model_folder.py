@@ -40,10 +40,14 @@ def save_part(folder: str, part: str, tensors: Mapping[str, Tensor], settings: M
     filesystem.mv(path + ".partial", path)
 
 
+def _locate(folder: str | None, part: str) -> tuple[fsspec.AbstractFileSystem, str]:
+    filesystem, root = fsspec.url_to_fs(folder or SHIPPED_MODEL)
+    return filesystem, posixpath.join(root, part + _SUFFIX)
+
+
 def load_part(folder: str | None, part: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
     """What `save_part` was given. A `folder` of None is the shipped model."""
-    filesystem, root = fsspec.url_to_fs(folder or SHIPPED_MODEL)
-    path = posixpath.join(root, part + _SUFFIX)
+    filesystem, path = _locate(folder, part)
     try:
         stored = safetensors.torch.load(filesystem.cat_file(path))
     except (OSError, safetensors.SafetensorError) as error:
@@ -58,8 +62,8 @@ def load_part(folder: str | None, part: str) -> tuple[dict[str, Tensor], dict[st
 
 
 def part_digest(folder: str | None, part: str) -> str:
-    filesystem, root = fsspec.url_to_fs(folder or SHIPPED_MODEL)
-    return hashlib.sha256(filesystem.cat_file(posixpath.join(root, part + _SUFFIX))).hexdigest()[:16]
+    filesystem, path = _locate(folder, part)
+    return hashlib.sha256(filesystem.cat_file(path)).hexdigest()[:16]
 
 
 def complete_folder(folder: str, base: str | None) -> None:

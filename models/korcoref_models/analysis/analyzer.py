@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from korcoref_core.document import Document, NamedEntity
 from korcoref_models.analysis.batch import Batch
@@ -37,16 +38,12 @@ class Encoded(NamedTuple):
 
 def _padded(
     bounds: Indices, size: int, spread: float, device: torch.device
-) -> Iterator[tuple[Indices, Tensor, Tensor]]:
-    """Batches of the ranges between `bounds`: which they are, their rows, and the mask of real cells."""
+) -> Iterator[tuple[Tensor, Tensor]]:
+    """Batches of the ranges between `bounds`: their rows, and the mask of real cells."""
     lengths = np.diff(bounds)
     for chosen in length_batches(lengths, size, spread):
         rows, mask = padded_ranges(bounds[chosen], lengths[chosen])
-        yield chosen, torch.from_numpy(rows).to(device), torch.from_numpy(mask).to(device)
-
-
-def _gather(flat: Tensor, rows: Tensor) -> Tensor:
-    return flat.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+        yield torch.from_numpy(rows).to(device), torch.from_numpy(mask).to(device)
 
 
 def _scatter(flat: Tensor, rows: Tensor, mask: Tensor, values: Tensor) -> None:
@@ -72,15 +69,15 @@ def encode(encoder: Encoder, sentences: Sentences) -> Encoded:
         torch.empty(n + 1, dtype=torch.long, device=device) for n in (n_rows, n_words, n_words)
     )
 
-    for chosen, rows, mask in _padded(sentences.bounds, size, _SPREAD, device):
+    for chosen in length_batches(sentences.lengths, size, _SPREAD):
         batch = Batch.of(sentences, chosen, device)
         states = encoder.read_morphemes(batch)
-        _scatter(morphemes, rows, mask, states.morphemes)
+        _scatter(morphemes, torch.from_numpy(batch.source_rows).to(device), batch.mask, states.morphemes)
         steps = torch.arange(batch.word_mask.shape[1], device=device)
         _scatter(words, steps.new_tensor(word_bounds[chosen, None]) + steps, batch.word_mask, states.words)
 
-    for _, rows, mask in _padded(word_bounds, size, _SPREAD, device):
-        read = encoder.read_words(_gather(words, rows), mask)
+    for rows, mask in _padded(word_bounds, size, _SPREAD, device):
+        read = encoder.read_words(functional.embedding(rows, words), mask)
         scores, ends = heads.arcs(read, mask)
         governors = projective_heads(scores)
         _scatter(words, rows, mask, read)
@@ -94,8 +91,8 @@ def encode(encoder: Encoder, sentences: Sentences) -> Encoded:
             ).relu_()
     names = heads.names(morphemes[:-1])
     # Viterbi costs by the step more than by the cell.
-    for _, rows, mask in _padded(sentences.bounds, 10 * size, 2, device):
-        _scatter(tags, rows, mask, encoder.crf.decode(_gather(names, rows), mask))
+    for rows, mask in _padded(sentences.bounds, 10 * size, 2, device):
+        _scatter(tags, rows, mask, encoder.crf.decode(functional.embedding(rows, names), mask))
     columns = morphemes, heads.cues(morphemes), tags, words, arc_lengths, labels
     return Encoded(torch.from_numpy(sentences.rows), *(column[:-1].cpu() for column in columns))
 

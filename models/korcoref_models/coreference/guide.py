@@ -8,9 +8,7 @@ from scipy.sparse.csgraph import connected_components
 
 from korcoref_core.document import Document
 from korcoref_core.sieves import PRECISE_SIEVES
-from korcoref_models.analysis.features import (
-    flat,
-)
+from korcoref_models.analysis.features import flat
 from korcoref_models.batching import Indices
 from korcoref_models.coreference.columns import Columns
 from korcoref_models.coreference.traits import trait

@@ -71,7 +71,7 @@ def mention_table(documents: Sequence[Document], gazetteer: Gazetteer) -> Mentio
 
     attributes = np.array([*map(attribute_traits, map(attrgetter(*ATTRIBUTES), candidates))])
     columns |= zip(ATTRIBUTES[:_COMPARED_ATTRIBUTES], attributes.T)
-    syllable_sets, titles = add_strings(columns, candidates, documents, gazetteer)
+    syllable_sets, titles = add_strings(columns, candidates, gazetteer)
     _add_entity_facts(columns)
     rows = torch.cat([e.rows for e in encoded]).numpy()
     columns["label"] = torch.cat([e.labels for e in encoded]).numpy()[columns["word"]]

@@ -1,7 +1,7 @@
 """The spellings of mentions, as ids that arrays can compare."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from itertools import count
 from operator import attrgetter
 
@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from korcoref_core.candidate import Candidate
-from korcoref_core.document import Document
 from korcoref_core.lexicon import WORDS
 from korcoref_models.analysis.gazetteer import Gazetteer, SpanHasher, code_points
 from korcoref_models.batching import Indices
@@ -27,7 +26,7 @@ def _numbering() -> "defaultdict[Hashable, int]":
 
 
 def add_strings(
-    columns: Columns, candidates: list[Candidate], documents: Sequence[Document], gazetteer: Gazetteer
+    columns: Columns, candidates: list[Candidate], gazetteer: Gazetteer
 ) -> tuple[NDArray[np.uint64], Indices]:
     """Adds ids of the mentions' strings and their parts. Returns each key's syllables and gazetteer code."""
     known = _numbering()

@@ -6,12 +6,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from korcoref_models.analysis.features import (
-    FIRST_SYLLABLE,
-    TAG,
-    TITLE_END,
-    TITLE_START,
-)
+from korcoref_models.analysis.features import FIRST_SYLLABLE, TAG, TITLE_END, TITLE_START
 from korcoref_models.batching import Indices
 from korcoref_models.coreference.columns import Columns, bucket, group_ids
 
@@ -63,7 +58,7 @@ def counted_traits(columns: Columns, rows: NDArray[np.int32], titles: Indices) -
         "tag before": rows[first - 1, TAG] * columns["has_before"],
         "tag after": after[:, TAG],
         "syllable after": after[:, FIRST_SYLLABLE] % 127,
-        "repeats": bucket(_group_sizes(columns, columns["key"])) * 2 + is_opening,
+        "repeats": bucket(np.bincount(same_key)[same_key]) * 2 + is_opening,
         "head repeats": bucket(_group_sizes(columns, columns["head"])),
         "entity size": bucket(_group_sizes(columns, columns["entity"])),
         "entity names": bucket(contained.astype(np.int64)) * 2 + opens_text.astype(np.int64),

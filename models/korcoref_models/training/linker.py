@@ -18,7 +18,7 @@ from korcoref_models.linking.knowledge_base import KnowledgeBase
 from korcoref_models.linking.network import LinkerNetwork, NetworkSettings
 from korcoref_models.linking.queries import Query
 from korcoref_models.training.link_examples import Example, Label, Origin
-from korcoref_models.training.loop import optimise
+from korcoref_models.training.loop import fit
 
 _EXAMPLES_PER_BATCH = 160
 
@@ -146,14 +146,13 @@ def train_network(
     torch.manual_seed(seed)
     random = Random(seed)
     network = LinkerNetwork(settings).to(batches[0].weights.device)
-    optimizer = torch.optim.AdamW(network.parameters(), 4e-3, weight_decay=0.05, fused=True)
     order = [batch for _ in range(epochs) for batch in random.sample(batches, len(batches))]
 
-    def loss_at(step: int) -> Tensor:
-        evidence, right, weights = order[step]
+    def loss(batch: Batch) -> Tensor:
+        evidence, right, weights = batch
         pages, nil = network(evidence)
         truth = nil.index_put((evidence.mention_of[right],), pages[right])
         return -(truth * weights)[weights > 0].sum() / _EXAMPLES_PER_BATCH
 
-    optimise("linker", network, [optimizer], len(order), loss_at)
+    fit("linker", network, map(loss, order), len(order), 4e-3)
     return network

@@ -25,7 +25,7 @@ def set_dropout(network: nn.Module, rate: float) -> None:
 def optimise(
     name: str,
     network: nn.Module,
-    optimisers: Sequence[torch.optim.Optimizer],
+    optimiser: torch.optim.Optimizer,
     steps: int,
     loss_at: Callable[[int], Tensor],
     report: Callable[[], str] = str,
@@ -35,18 +35,17 @@ def optimise(
     def rate(step: int) -> float:
         return min((step + 1) / (_WARM_UP * steps), 1.0, 1.5 * (1 - step / steps))
 
-    schedules = [torch.optim.lr_scheduler.LambdaLR(optimiser, rate) for optimiser in optimisers]
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, rate)
     started, losses = time.perf_counter(), []
     network.train()
     for step in trange(steps, desc=name, disable=None, leave=False):
         loss = loss_at(step)
         loss.backward()
         losses.append(loss.detach())
-        nn.utils.clip_grad_norm_([p for o in optimisers for g in o.param_groups for p in g["params"]], 1.0)
-        for optimiser, schedule in zip(optimisers, schedules):
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
+        nn.utils.clip_grad_norm_([p for g in optimiser.param_groups for p in g["params"]], 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        schedule.step()
         if (step + 1) * _REPORTS // steps > step * _REPORTS // steps:
             network.eval()
             with torch.no_grad():
@@ -64,7 +63,7 @@ def optimise(
 def fit(name: str, network: nn.Module, losses: Iterator[Tensor], steps: int, peak_rate: float) -> None:
     """Takes a step of AdamW on each loss."""
     optimiser = torch.optim.AdamW(network.parameters(), peak_rate, weight_decay=0.05, fused=True)
-    optimise(name, network, [optimiser], steps, lambda _: next(losses))
+    optimise(name, network, optimiser, steps, lambda _: next(losses))
 
 
 def shuffled_for_ever(batches: Sequence[Batch], seed: int) -> Iterator[Batch]:

@@ -78,5 +78,5 @@ def train_term_vectors(
             losses.append(cross_entropy(right @ left.T / _TEMPERATURE, torch.arange(len(left))))
         return torch.stack(losses).sum()
 
-    optimise("term vectors", vectors, [optimizer], steps, loss_at)
+    optimise("term vectors", vectors, optimizer, steps, loss_at)
     return vectors

@@ -1,7 +1,7 @@
 """On noisy input, the encoder learns to answer as a teacher does on clean input."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
@@ -21,14 +21,16 @@ class Teacher:
     """A wider encoder to distil, or else the student's own running average."""
 
     def __init__(self, student: Encoder, wider: Encoder | None = None) -> None:
-        self._student, self._wider = student, wider
-        self._average = AveragedModel(student, multi_avg_fn=get_ema_multi_avg_fn(_DECAY)).eval()
+        self._student = student
+        self._source = wider or AveragedModel(student, multi_avg_fn=get_ema_multi_avg_fn(_DECAY)).eval()
 
     def loss(self, states: States, batch: Batch, targets: Tensor) -> Tensor:
         """The loss per word on whichever labels each sentence lacks."""
-        if not self._wider:
-            self._average.update_parameters(self._student)
-        teacher, heads = self._wider or self._average.module, self._student.heads
+        teacher: nn.Module = self._source
+        if isinstance(teacher, AveragedModel):
+            teacher.update_parameters(self._student)
+            teacher = teacher.module
+        heads = self._student.heads
         assert isinstance(teacher, Encoder)
         with torch.no_grad():
             taught = teacher(batch)

@@ -128,7 +128,7 @@ def fit_encoder(
     set_dropout(encoder, regime.dropout)
     parameters = [*encoder.parameters(), *ud_heads.parameters()]
     optimiser = torch.optim.AdamW(parameters, regime.rate, (0.9, 0.98), weight_decay=0.05, fused=True)
-    optimise("encoder", encoder, [optimiser], steps, loss_at, report)
+    optimise("encoder", encoder, optimiser, steps, loss_at, report)
 
 
 def dev_scores(network: Encoder, dev: Mapping[str, Corpus]) -> str:

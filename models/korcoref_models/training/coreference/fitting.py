@@ -71,7 +71,7 @@ def fit(
     def loss_at(step: int) -> Tensor:
         return torch.stack([label_loss(scorer, examples, random) for examples in draws]).mean()
 
-    optimise(scorer.settings.resolver, scorer, [optimiser], steps, loss_at, report)
+    optimise(scorer.settings.resolver, scorer, optimiser, steps, loss_at, report)
 
 
 def resolved(

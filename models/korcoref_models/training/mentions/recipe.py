@@ -108,4 +108,4 @@ def _fit(
     rate = _FINE_TUNING_RATE if recipe.fine_tune else _RATE
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=_DECAY, fused=True)
     torch.manual_seed(recipe.seed)  # loading a stage draws numbers, but only the first time in a process
-    optimise("mentions", network, [optimiser], len(schedule), loss_at, report)
+    optimise("mentions", network, optimiser, len(schedule), loss_at, report)
